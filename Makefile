@@ -1,0 +1,59 @@
+# The list of tasks. CMake does the building: see CMakePresets.json.
+PREFIX ?= /usr/local
+# The distribution's Python, which is the one that sees the packages of scripts/packages.sh.
+PYTHON ?= /usr/bin/python3
+JOBS ?= $(shell nproc)
+
+LINUX_PRESETS := host aarch64 armv7
+FIRMWARE_PRESETS := firmware-aarch64 firmware-armv7
+PRESETS := $(LINUX_PRESETS) $(FIRMWARE_PRESETS) unit
+
+.PHONY: help dist test unit lint format bench install clean $(PRESETS:%=build-%)
+.NOTPARALLEL:
+
+help: ## List the tasks
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/  make \1\t\2/p' Makefile | expand -t 18
+
+dist: $(LINUX_PRESETS:%=dist-%) $(FIRMWARE_PRESETS:%=dist-%) ## Fill dist/ for this machine and for Arm
+
+test: packages-test unit dist ## Run every test
+	$(PYTHON) -m pytest -n $(JOBS) --dist loadfile
+
+unit: packages-test build-unit ## Run the unit tests alone, under ASan and UBSan
+	ctest --test-dir build/unit -j $(JOBS) --output-on-failure
+
+lint: packages-lint $(PRESETS:%=build-%) ## Check format and style; FILES=... narrows it
+	$(PYTHON) scripts/lint.py $(FILES)
+
+format: packages-lint ## Format the C and C++ files
+	$(PYTHON) scripts/lint.py --format $(FILES)
+
+bench: dist ## Measure costs beside the peers; TOPIC=... picks one
+	$(PYTHON) -m bench $(TOPIC)
+
+install: build-host ## Install under PREFIX and DESTDIR
+	cmake --install build/host --prefix $(PREFIX)
+
+clean: ## Remove build/ and dist/
+	rm -rf build dist
+
+packages-%:
+	@scripts/packages.sh $*
+
+sysroot-%: packages-cross
+	@scripts/sysroot.sh $* build/sysroot/$*
+
+build-host build-unit: packages-build
+build-aarch64: sysroot-aarch64
+build-armv7: sysroot-armv7
+$(FIRMWARE_PRESETS:%=build-%): packages-cross
+
+$(PRESETS:%=build-%): build-%:
+	@test -f build/$*/build.ninja || cmake --preset $* --log-level=WARNING >/dev/null
+	@cmake --build build/$* -j $(JOBS)
+
+dist-firmware-%: build-firmware-%
+	@cmake --install build/firmware-$* --prefix dist/firmware >/dev/null
+
+dist-%: build-%
+	@cmake --install build/$* --prefix dist/$* >/dev/null

@@ -1,0 +1,7 @@
+# Toolchain for bare metal. The Linux compilers serve, as no image links a C library.
+set(CMAKE_SYSTEM_NAME Generic)
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES PMUKIT_TRIPLET)
+string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR ${PMUKIT_TRIPLET})
+set(CMAKE_C_COMPILER ${PMUKIT_TRIPLET}-gcc)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+set(CMAKE_C_FLAGS_INIT "-ffreestanding")

@@ -1,0 +1,42 @@
+#!/bin/sh
+# Install the Debian or Ubuntu packages that one kind of task needs, if any is missing.
+# This is the only step of the build that uses sudo.
+set -eu
+
+build="gcc g++ libc6-dev cmake ninja-build libjansson-dev python3"
+lab="qemu-system-arm mmdebstrap debian-archive-keyring device-tree-compiler"
+
+cross_compilers() {
+	[ "$(dpkg --print-architecture)" = arm64 ] || echo g++-aarch64-linux-gnu libc6-dev-arm64-cross
+	[ "$(dpkg --print-architecture)" = armhf ] || echo g++-arm-linux-gnueabihf libc6-dev-armhf-cross
+}
+
+if ! command -v dpkg-query >/dev/null; then
+	echo "This is not Debian or Ubuntu: install the like of the packages in $0 yourself." >&2
+	exit 0
+fi
+
+case "${1:-}" in
+build) wanted=$build ;;
+cross) wanted="$build $lab $(cross_compilers)" ;;
+test) wanted="$build clang libcmocka-dev python3-pytest python3-pytest-xdist" ;;
+lint) wanted="$build libcmocka-dev git clang-format clang-tidy shellcheck flake8 mypy" ;;
+*)
+	echo "usage: $0 build|cross|test|lint" >&2
+	exit 2
+	;;
+esac
+
+set --
+for package in $wanted; do
+	dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+		set -- "$@" "$package"
+done
+[ $# -gt 0 ] || exit 0
+
+echo "Installing with apt: $*"
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+# One unreachable third-party source fails the update, but need not stop the installation.
+$as_root apt-get update -qq || true
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "$@"
