@@ -1,0 +1,1 @@
+"""The facts about cores, events and metrics, and the generator of their C tables."""
