@@ -1,16 +1,14 @@
 """Write src/catalog/tables from the fact files."""
-import shlex
+import sys
 from pathlib import Path
 
-HERE = Path(__file__).parent
-implementers, cores = [], []
-for line in (HERE / "cores.txt").read_text().splitlines():
-    match shlex.split(line, comments=True):
-        case ["implementer", code, name]:
-            implementers.append(f'\t{{ {code}, "{name}" }},\n')
-        case ["core", part, name, _, _]:
-            cores.append(f'\t{{ {code}, {part}, "{name}" }},\n')
-(HERE.parent / "src/catalog/tables/cores.inc").write_text(
-    "/* Generated from catalog/ by `python3 -m catalog`. Do not edit. */\n"
-    f"static const struct implementer implementers[] = {{\n{''.join(implementers)}}};\n"
-    f"static const struct pmk_core cores[] = {{\n{''.join(cores)}}};\n")
+from catalog.facts import FactError, Facts
+from catalog.tables import generate
+
+HERE = Path(__file__).resolve().parent
+
+try:
+    for name, source in generate(Facts(HERE)).items():
+        (HERE.parent / "src/catalog/tables" / name).write_text(source)
+except FactError as error:
+    sys.exit(str(error))

@@ -1,39 +1,96 @@
 /* SPDX-License-Identifier: MIT */
 /* Which core is this? */
-#include <pmukit/catalog.h>
+#include "catalog/core.h"
+#include "catalog/words.h"
 
-#include <stddef.h>
+#define ARM_LIMITED 0x41
+#define MIDR_NEW_ID_SCHEME 0xf0000
 
 struct implementer {
-	uint8_t code;
-	char name[15];
-};
-
-struct pmk_core {
-	uint8_t implementer;
-	uint16_t part;
-	char name[24];
+	uint16_t code, name;
 };
 
 #include "catalog/tables/cores.inc"
 
 const struct pmk_core *pmk_core_by_midr(uint32_t midr)
 {
-	for (size_t i = 0; i < sizeof(cores) / sizeof(*cores); i++)
+	for (size_t i = 0; i < PMK_TABLE_SIZE(cores); i++)
 		if (cores[i].implementer == midr >> 24 && cores[i].part == (midr >> 4 & 0xfff))
 			return &cores[i];
 	return NULL;
 }
 
+static const char *skip_punctuation(const char *name)
+{
+	while (*name == ' ' || *name == '-' || *name == '_' || *name == '(' || *name == ')')
+		name++;
+	return name;
+}
+
+static bool same_letters(const char *a, const char *b)
+{
+	for (;; a++, b++) {
+		a = skip_punctuation(a);
+		b = skip_punctuation(b);
+		if (pmk_lower(*a) != pmk_lower(*b))
+			return false;
+		if (!*a)
+			return true;
+	}
+}
+
+/* "A53" of "Cortex-A53". */
+static const char *without_brand(const char *name)
+{
+	for (const char *rest = name; *rest; rest++)
+		if (*rest == ' ' || *rest == '-')
+			return rest;
+	return name;
+}
+
+const struct pmk_core *pmk_core_by_name(const char *name)
+{
+	for (size_t i = 0; i < PMK_TABLE_SIZE(cores); i++) {
+		const char *own = text + cores[i].name;
+		bool branded =
+			cores[i].implementer == ARM_LIMITED && cores[i].pmu != PMK_CORE_PMU_V6;
+
+		if (same_letters(own, name) || (branded && same_letters(without_brand(own), name)))
+			return &cores[i];
+	}
+	return NULL;
+}
+
+const struct pmk_core *pmk_core_by_compatible(const char *compatible)
+{
+	for (size_t i = 0; i < PMK_TABLE_SIZE(cores); i++) {
+		const char *list = text + cores[i].compatibles;
+
+		if (pmk_listed(list, compatible) || pmk_listed_with(list, "-pmu", compatible))
+			return &cores[i];
+	}
+	return NULL;
+}
+
+const struct pmk_core *pmk_core_at(unsigned int index)
+{
+	return index < PMK_TABLE_SIZE(cores) ? &cores[index] : NULL;
+}
+
 const char *pmk_core_name(const struct pmk_core *core)
 {
-	return core->name;
+	return text + core->name;
+}
+
+uint32_t pmk_core_midr(const struct pmk_core *core)
+{
+	return (uint32_t)core->implementer << 24 | MIDR_NEW_ID_SCHEME | (uint32_t)core->part << 4;
 }
 
 const char *pmk_implementer_name(uint32_t midr)
 {
-	for (size_t i = 0; i < sizeof(implementers) / sizeof(*implementers); i++)
+	for (size_t i = 0; i < PMK_TABLE_SIZE(implementers); i++)
 		if (implementers[i].code == midr >> 24)
-			return implementers[i].name;
+			return text + implementers[i].name;
 	return NULL;
 }

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* What events count, in words. Apart from their names, so that firmware can leave it out. */
+#include "catalog/core.h"
+#include "catalog/words.h"
+
+struct description {
+	uint16_t name, about;
+};
+
+#include "catalog/tables/descriptions.inc"
+
+const char *pmk_event_description(const char *name)
+{
+	for (size_t i = 0; i < PMK_TABLE_SIZE(descriptions); i++)
+		if (pmk_same_name(text + descriptions[i].name, name))
+			return text + descriptions[i].about;
+	return NULL;
+}
