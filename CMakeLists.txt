@@ -19,6 +19,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wundef
 include_directories(include src)
 
 add_subdirectory(src)
+if(PMUKIT_COMMAND AND NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(lab)
+endif()
 if(PMUKIT_FIRMWARE)
   add_subdirectory(firmware)
 endif()

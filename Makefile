@@ -29,7 +29,7 @@ format: packages-lint ## Format the C and C++ files
 	$(PYTHON) scripts/lint.py --format $(FILES)
 
 bench: dist ## Measure costs beside the peers; TOPIC=... picks one
-	$(PYTHON) -m bench $(TOPIC)
+	PYTHONPATH=lab:tests $(PYTHON) -m bench $(TOPIC)
 
 install: build-host ## Install under PREFIX and DESTDIR
 	cmake --install build/host --prefix $(PREFIX)

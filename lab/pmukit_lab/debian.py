@@ -1,0 +1,29 @@
+"""Debian's packages for Arm, unpacked into the cache. Needs no privilege and runs no Arm code."""
+import subprocess
+import sys
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import cache, host
+from .arch import Arch
+from .errors import LabError, say
+
+
+def unpack(suite: str, arch: Arch, packages: Sequence[str], into: Path) -> None:
+    """Download the packages with all that they depend on, and unpack them."""
+    host.require("mmdebstrap")
+    say(f"fetching {', '.join(packages)} ({arch.debian}) from Debian {suite} "
+        f"into {cache.directory()}; later runs reuse them")
+    command = ["mmdebstrap", "--mode=chrootless", "--variant=extract", f"--arch={arch.debian}",
+               f"--include={','.join(packages)}", suite, str(into)]
+    # It shows its steps on stderr, with progress bars on a terminal.
+    if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
+        raise LabError(f"could not fetch {', '.join(packages)}: see mmdebstrap's message above")
+
+
+def tree(name: str, suite: str, arch: Arch, packages: Sequence[str]) -> Path:
+    """The cached root directory that holds the packages."""
+    key = zlib.crc32(" ".join([suite, *packages]).encode())
+    return cache.entry(f"{name}-{arch.debian}-{key:08x}",
+                       lambda root: unpack(suite, arch, packages, root))

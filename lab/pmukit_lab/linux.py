@@ -1,0 +1,78 @@
+"""Run a command on Debian's kernel. The other half of this file is init.sh."""
+import dataclasses
+import io
+import secrets
+import tempfile
+from pathlib import Path
+
+from . import initramfs, kernel, results, streams
+from .emulator import Emulator, Sink
+from .errors import LabError, warn
+from .machine import Boot
+from .options import Job, Options
+from .workdir import Workdir
+
+COMMAND_LINE = "console=ttyAMA0 panic=-1 cryptomgr.notests"
+LOG_LINES_SHOWN = 60
+
+
+def run(job: Job, options: Options, device_tree: Path | None, scratch: Path) -> int:
+    """Return the command's exit status."""
+    end_token = secrets.token_hex(16)
+    boot = _prepare(job, options, device_tree, scratch, end_token)
+    log, report = io.BytesIO(), io.BytesIO()
+    emulator = Emulator(options.machine, boot,
+                        streams.writer(streams.STDERR) if options.verbose else log.write)
+    with tempfile.TemporaryFile(dir=scratch) as archive:
+        sinks: list[Sink] = [streams.writer(streams.STDOUT), streams.writer(streams.STDERR),
+                             archive.write, report.write]
+        outputs = [streams.MarkedStream(end_token, sink) for sink in sinks]
+        streams.forward_stdin(emulator.add_port(log.write))
+        for output in outputs:
+            emulator.add_port(output)
+
+        def done() -> bool:
+            failed = outputs[-1].ended and report.getvalue().startswith(b"error")
+            return failed or all(output.ended for output in outputs)
+
+        emulator.run(options.timeout, options.verbose, done)
+        if not done():
+            raise LabError(_stopped_early(log.getvalue()))
+        status = _exit_status(report.getvalue())
+        if job.results:
+            archive.seek(0)
+            results.unpack(archive, job.results)
+    return status
+
+
+def _prepare(job: Job, options: Options, device_tree: Path | None, scratch: Path,
+             end_token: str) -> Boot:
+    arch = options.machine.arch
+    workdir = Workdir()
+    for source in job.added:
+        workdir.add(source, arch)
+    program = workdir.add_command(job.command[0], arch)
+    job = dataclasses.replace(job, command=[program, *job.command[1:]])
+    if job.results:
+        results.prepare(job.results)
+    if not options.quiet and not initramfs.find_pmukit(arch):
+        warn(f"the guest has no pmukit: none was built for {arch.name} (make dist)")
+
+    linux = kernel.fetch(arch, job.kernel)
+    root = scratch / "initramfs"
+    initramfs.write(root, job, arch, linux, workdir, end_token)
+    words = [COMMAND_LINE, "" if options.verbose else "quiet", options.append]
+    return Boot(linux.image, " ".join(filter(None, words)), device_tree, root)
+
+
+def _exit_status(report: bytes) -> int:
+    kind, _, detail = report.decode(errors="replace").partition(" ")
+    if kind != "exit":
+        raise LabError(detail)
+    return int(detail)
+
+
+def _stopped_early(log: bytes) -> str:
+    lines = log.decode(errors="replace").splitlines()[-LOG_LINES_SHOWN:]
+    heading = "the machine stopped before the command had ended"
+    return "\n".join([f"{heading}. Its console said:", *lines]) if lines else heading

@@ -1,0 +1,54 @@
+"""The emulated machine, and the QEMU arguments that build it."""
+from dataclasses import dataclass
+from pathlib import Path
+
+from .arch import AARCH64, ARMV7, Arch
+
+ARMV7_CPUS = ("cortex-a7", "cortex-a15")
+
+
+@dataclass(frozen=True)
+class Machine:
+    cpu: str
+    """QEMU's name for the model, then any properties: "cortex-a53,pmu=off"."""
+    cpus: int
+    memory_mib: int
+    el2: bool
+    el3: bool
+
+    @property
+    def model(self) -> str:
+        return self.cpu.split(",")[0]
+
+    @property
+    def arch(self) -> Arch:
+        return ARMV7 if self.model in ARMV7_CPUS else AARCH64
+
+    def qemu_command(self) -> list[str]:
+        board = self.arch.qemu_machine
+        board += ",virtualization=on" if self.el2 else ""
+        board += ",secure=on" if self.el3 else ""
+        cpu = self.cpu
+        if self.model == "max" and "pauth" not in cpu:
+            # Arm's own algorithm for pointer authentication is very slow to emulate.
+            cpu += ",pauth-impdef=on"
+        return [self.arch.qemu, "-machine", board, "-cpu", cpu, "-smp", str(self.cpus),
+                "-m", f"{self.memory_mib}M", "-nodefaults", "-no-user-config", "-no-reboot",
+                "-display", "none",
+                # One instruction is one nanosecond, and idle time is skipped.
+                "-icount", "shift=0,sleep=off"]
+
+
+@dataclass(frozen=True)
+class Boot:
+    """What the machine starts."""
+
+    image: Path
+    command_line: str
+    device_tree: Path | None
+    initramfs: Path | None = None
+
+    def qemu_arguments(self) -> list[str]:
+        given = {"-kernel": self.image, "-append": self.command_line, "-dtb": self.device_tree,
+                 "-initrd": self.initramfs}
+        return [word for flag, value in given.items() if value for word in (flag, str(value))]

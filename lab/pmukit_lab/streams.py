@@ -1,0 +1,55 @@
+"""Bytes on their way between the host's standard streams and the guest's."""
+import contextlib
+import os
+import select
+import signal
+import socket
+import threading
+
+from .emulator import Sink
+
+STDIN, STDOUT, STDERR = 0, 1, 2
+
+
+def writer(descriptor: int) -> Sink:
+    def write(data: bytes) -> None:
+        while data:
+            # Whoever shares the descriptor may have made it non-blocking.
+            select.select([], [descriptor], [])
+            with contextlib.suppress(BlockingIOError):
+                data = data[os.write(descriptor, data):]
+
+    return write
+
+
+class MarkedStream:
+    """Passes bytes on as they come, up to the mark that the guest puts at their end."""
+
+    def __init__(self, end_token: str, sink: Sink) -> None:
+        self.ended = False
+        self._mark = b"\xff" + end_token.encode()
+        self._sink = sink
+        self._held = b""
+
+    def __call__(self, data: bytes) -> None:
+        data = self._held + data
+        start = data.rfind(self._mark[:1])
+        if start < 0 or not self._mark.startswith(data[start:]):
+            start = len(data)
+        self._held = data[start:]
+        self.ended = self._held == self._mark
+        self._sink(data[:start])
+
+
+def forward_stdin(port: socket.socket) -> None:
+    """Copy standard input to the port, in the background, and then close that direction."""
+    def copy() -> None:
+        with contextlib.suppress(OSError):
+            while data := os.read(STDIN, 1 << 16):
+                port.sendall(data)
+        with contextlib.suppress(OSError):
+            port.shutdown(socket.SHUT_WR)
+
+    # As a background job, take the terminal as empty rather than be stopped for reading it.
+    signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+    threading.Thread(target=copy, daemon=True).start()

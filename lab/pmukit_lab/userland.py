@@ -1,0 +1,60 @@
+"""The guest's programs and libraries: busybox, C and C++ run times, and the peers."""
+from collections.abc import Iterable
+from pathlib import Path
+
+from . import debian, elf
+from .arch import Arch
+
+# Serves both kernels. The newest C library runs programs that were linked against any older one.
+SUITE = "trixie"
+BASE_PACKAGES = ["busybox-static", "util-linux", "libstdc++6", "libgomp1", "libatomic1", "zlib1g"]
+PEER_PACKAGES = ["linux-perf", "libpapi-dev", "papi-tools"]
+
+# What busybox lacks, or has in too small a form.
+BASE_PROGRAMS = ["busybox", "chrt", "prlimit", "setpriv"]
+PEER_PROGRAMS = ["perf", "papi_avail", "papi_native_avail", "papi_command_line"]
+
+# The C library opens this by itself, to unwind or cancel a thread.
+IMPLICIT_LIBRARIES = ["libgcc_s.so.1"]
+
+
+def base(arch: Arch) -> Path:
+    return debian.tree("base", SUITE, arch, BASE_PACKAGES)
+
+
+def peers(arch: Arch) -> Path:
+    return debian.tree("peers", SUITE, arch, PEER_PACKAGES)
+
+
+def papi_flags(arch: Arch) -> list[str]:
+    """Compiler flags, to follow the sources, for a program that calls PAPI under --peers."""
+    root = peers(arch)
+    # The guest has PAPI's own dependencies, which may be newer than the compiler's C library.
+    return ["-idirafter", str(root / "usr/include"),
+            str(root / "usr/lib" / arch.triplet / "libpapi.so"), "-Wl,--allow-shlib-undefined"]
+
+
+def files(arch: Arch, with_peers: bool, added: Iterable[Path]) -> dict[str, Path]:
+    """Guest path -> host file. Each megabyte slows the boot, so libraries go in only if needed."""
+    programs = {base(arch): BASE_PROGRAMS}
+    if with_peers:
+        programs[peers(arch)] = PEER_PROGRAMS
+    chosen = {f"/usr/bin/{name}": root / "usr/bin" / name
+              for root, names in programs.items() for name in names}
+    users = [file for file in [*chosen.values(), *added] if elf.machine(file) == arch.elf_machine]
+    wanted = [arch.loader, *IMPLICIT_LIBRARIES,
+              *(name for file in users for name in elf.needed_libraries(file))]
+    chosen |= _libraries(wanted, f"usr/lib/{arch.triplet}", list(programs))
+    return chosen
+
+
+def _libraries(wanted: list[str], directory: str, roots: list[Path]) -> dict[str, Path]:
+    """The wanted libraries that the roots have, with all that they need in turn."""
+    available = {file.name: file for root in roots for file in (root / directory).glob("*.so*")}
+    found: dict[str, Path] = {}
+    while wanted:
+        name = wanted.pop()
+        if name in available and f"/{directory}/{name}" not in found:
+            found[f"/{directory}/{name}"] = available[name]
+            wanted += elf.needed_libraries(available[name])
+    return found

@@ -1,0 +1,12 @@
+"""Fixtures for every test."""
+import pytest
+
+from support import paths
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The directory of public data to check against; the test is skipped without it."""
+    if not paths.SHARED_DATA.is_dir():
+        pytest.skip(f"there is no {paths.SHARED_DATA}")
+    return paths.SHARED_DATA
