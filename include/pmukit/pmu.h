@@ -3,6 +3,13 @@
 #ifndef PMUKIT_PMU_H
 #define PMUKIT_PMU_H
 
+/* Freestanding code has no <errno.h>. These are Linux's numbers; functions return them negated. */
+#define PMK_EBUSY 16
+#define PMK_EINVAL 22
+#define PMK_ENOSPC 28
+#define PMK_EBADMSG 74
+#define PMK_EOPNOTSUPP 95
+
 /* In order: each version has all that the earlier ones have. */
 enum pmk_pmu_version {
 	PMK_PMU_NONE,
