@@ -1,0 +1,1 @@
+pmukit_unit_test(catalog LIBRARIES pmukit_catalog pmukit_catalog_text)
