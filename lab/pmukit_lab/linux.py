@@ -12,7 +12,14 @@ from .machine import Boot
 from .options import Job, Options
 from .workdir import Workdir
 
-COMMAND_LINE = "console=ttyAMA0 panic=-1 cryptomgr.notests"
+COMMAND_LINE = " ".join([
+    "console=ttyAMA0 panic=-1 hostname=lab",
+    # Page-table isolation makes the emulator drop its whole TLB at each system call.
+    "kpti=0",
+    # The slowest parts of the boot that no command depends on: self-tests of the ciphers, an
+    # entropy source, blktrace, and the names of constants in the formats of tracepoints.
+    "cryptomgr.notests initcall_blacklist=jent_mod_init,init_blk_tracer,trace_eval_init",
+])
 LOG_LINES_SHOWN = 60
 
 
