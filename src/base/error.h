@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+/* The per-thread message behind pmk_error(). */
+#ifndef PMUKIT_BASE_ERROR_H
+#define PMUKIT_BASE_ERROR_H
+
+#include <errno.h>
+
+/* The arguments may include pmk_error() itself, to put context before a callee's message. */
+void pmk_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Sets the message and gives the negative errno; `error` may have either sign. */
+#define pmk_fail(error, ...) (pmk_set_error(__VA_ARGS__), pmk_negative(error))
+
+static inline int pmk_negative(int error)
+{
+	return error < 0 ? error : error > 0 ? -error : -EIO;
+}
+
+static inline int pmk_out_of_memory(void)
+{
+	return pmk_fail(ENOMEM, "out of memory");
+}
+
+#endif

@@ -1,0 +1,1 @@
+target_sources(pmukit_objects PRIVATE build.c json.c merge.c region_table.c text.c)

@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: MIT */
+/* Making results. */
+#include "result/build.h"
+
+#include "base/error.h"
+#include "base/names.h"
+#include "base/util.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct owner {
+	struct pmk_result result;
+	struct pmk_arena arena;
+	struct pmk_names regions;
+};
+
+static const char *const status_names[] = {
+	[PMK_EXACT] = "exact",
+	[PMK_ESTIMATED] = "estimated",
+	[PMK_PARTIAL] = "partial",
+	[PMK_IMPLAUSIBLE] = "implausible",
+	[PMK_NOT_COUNTED] = "not-counted",
+	[PMK_UNSUPPORTED] = "unsupported",
+};
+
+const char *pmk_status_name(enum pmk_status status)
+{
+	return (size_t)status < PMK_ARRAY_SIZE(status_names) ? status_names[status] : "unknown";
+}
+
+bool pmk_status_parse(const char *name, enum pmk_status *status)
+{
+	for (*status = 0; (size_t)*status < PMK_ARRAY_SIZE(status_names); ++*status)
+		if (strcasecmp(name, status_names[*status]) == 0)
+			return true;
+	return false;
+}
+
+static struct owner *owner_of(struct pmk_result *result)
+{
+	return (struct owner *)result;
+}
+
+struct pmk_result *pmk_result_new(void)
+{
+	struct owner *owner = calloc(1, sizeof(*owner));
+
+	return owner ? &owner->result : NULL;
+}
+
+struct pmk_arena *pmk_result_arena(struct pmk_result *result)
+{
+	return &owner_of(result)->arena;
+}
+
+void pmk_result_free(struct pmk_result *result)
+{
+	if (!result)
+		return;
+	pmk_names_free(&owner_of(result)->regions);
+	pmk_arena_free(pmk_result_arena(result));
+	free(owner_of(result));
+}
+
+int pmk_result_finish(struct pmk_result *result, int error, struct pmk_result **finished)
+{
+	if (!error)
+		error = result ? pmk_arena_check(pmk_result_arena(result)) : pmk_out_of_memory();
+	*finished = error ? NULL : result;
+	if (error)
+		pmk_result_free(result);
+	return error;
+}
+
+static struct pmk_scope *new_scope(struct pmk_result *result)
+{
+	struct pmk_scope *scope = pmk_arena_alloc(pmk_result_arena(result), 1, sizeof(*scope));
+
+	if (scope)
+		*scope = (struct pmk_scope){ .cpu = -1, .tid = -1, .min_ns = UINT64_MAX };
+	return scope;
+}
+
+static struct pmk_scope *append_scope(struct pmk_result *result, struct pmk_scope ***list,
+				      size_t *count)
+{
+	struct pmk_scope **grown =
+		pmk_arena_grow(pmk_result_arena(result), *list, *count, sizeof(void *));
+	struct pmk_scope *scope = grown ? new_scope(result) : NULL;
+
+	if (!scope)
+		return NULL;
+	*list = grown;
+	return grown[(*count)++] = scope;
+}
+
+static struct pmk_value *append_value(struct pmk_result *result, struct pmk_value ***list,
+				      size_t *count, const char *name)
+{
+	struct pmk_arena *arena = pmk_result_arena(result);
+	struct pmk_value **grown = pmk_arena_grow(arena, *list, *count, sizeof(void *));
+	struct pmk_value *value = grown ? pmk_arena_alloc(arena, 1, sizeof(*value)) : NULL;
+
+	if (!value)
+		return NULL;
+	*value = (struct pmk_value){
+		.name = pmk_arena_copy(arena, name), .scale = 1, .unit = "", .min = UINT64_MAX
+	};
+	*list = grown;
+	return grown[(*count)++] = value;
+}
+
+struct pmk_scope *pmk_result_add_total(struct pmk_result *result)
+{
+	return result->total = new_scope(result);
+}
+
+struct pmk_scope *pmk_result_region(struct pmk_result *result, const char *name, const char *parent)
+{
+	struct owner *owner = owner_of(result);
+	struct pmk_scope *region = pmk_names_find(&owner->regions, name);
+
+	if (region)
+		return region;
+	region = append_scope(result, &result->regions, &result->region_count);
+	if (!region)
+		return NULL;
+	region->name = pmk_arena_copy(&owner->arena, name);
+	region->parent = pmk_arena_copy(&owner->arena, parent);
+	if (pmk_names_add(&owner->regions, region->name, region))
+		owner->arena.failed = true;
+	return region;
+}
+
+void pmk_result_warn(struct pmk_result *result, const char *warning)
+{
+	struct pmk_arena *arena = pmk_result_arena(result);
+	const char **grown;
+
+	for (size_t i = 0; i < result->warning_count; i++)
+		if (strcmp(result->warnings[i], warning) == 0)
+			return;
+	grown = pmk_arena_grow(arena, result->warnings, result->warning_count, sizeof(*grown));
+	if (!grown)
+		return;
+	grown[result->warning_count++] = pmk_arena_copy(arena, warning);
+	result->warnings = grown;
+}
+
+struct pmk_scope *pmk_scope_add_part(struct pmk_result *result, struct pmk_scope *scope)
+{
+	return append_scope(result, &scope->parts, &scope->part_count);
+}
+
+struct pmk_value *pmk_scope_add_event(struct pmk_result *result, struct pmk_scope *scope,
+				      const char *name)
+{
+	return append_value(result, &scope->events, &scope->event_count, name);
+}
+
+struct pmk_value *pmk_value_add_core_type(struct pmk_result *result, struct pmk_value *value,
+					  const char *name)
+{
+	return append_value(result, &value->core_types, &value->core_type_count, name);
+}
+
+static void copy_without_split(struct pmk_arena *arena, struct pmk_value *into,
+			       const struct pmk_value *from)
+{
+	const char **texts[] = { &into->name, &into->reason_id, &into->reason, &into->note,
+				 &into->unit, &into->event,	&into->pmu,    &into->cpus };
+
+	*into = *from;
+	for (size_t i = 0; i < PMK_ARRAY_SIZE(texts); i++)
+		*texts[i] = pmk_arena_copy(arena, *texts[i]);
+	into->core_type_count = into->run_count = 0;
+	into->core_types = NULL;
+	into->runs = NULL;
+}
+
+void pmk_value_copy(struct pmk_result *result, struct pmk_value *into, const struct pmk_value *from)
+{
+	copy_without_split(pmk_result_arena(result), into, from);
+	for (size_t i = 0; i < from->core_type_count; i++) {
+		struct pmk_value *share = pmk_value_add_core_type(result, into, NULL);
+
+		if (share)
+			copy_without_split(pmk_result_arena(result), share, from->core_types[i]);
+	}
+}
+
+void pmk_value_conclude(struct pmk_result *result, struct pmk_value *value,
+			struct pmk_verdict verdict)
+{
+	value->status = verdict.status;
+	if (value->reason != verdict.reason) {
+		value->reason_id = pmk_arena_copy(pmk_result_arena(result), verdict.reason_id);
+		value->reason = pmk_arena_copy(pmk_result_arena(result), verdict.reason);
+	}
+	if (!pmk_status_has_value(verdict.status))
+		value->count = value->net = 0;
+	if (verdict.status > PMK_IMPLAUSIBLE)
+		value->coverage = 0;
+	else if (value->running_ns >= value->enabled_ns)
+		value->coverage = 1;
+	else
+		value->coverage = (double)value->running_ns / (double)value->enabled_ns;
+}
+
+static enum pmk_status worst_in(const struct pmk_scope *scope, enum pmk_status worst)
+{
+	for (size_t i = 0; scope && i < scope->event_count; i++)
+		worst = PMK_MAX(worst, scope->events[i]->status);
+	return worst;
+}
+
+enum pmk_status pmk_result_status(const struct pmk_result *result)
+{
+	enum pmk_status worst = worst_in(result->total, PMK_EXACT);
+
+	for (size_t i = 0; i < result->region_count; i++)
+		worst = worst_in(result->regions[i], worst);
+	return worst;
+}

@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: MIT */
+/* The one JSON writer of results. */
+#include "result/json.h"
+
+#include "base/file.h"
+
+void pmk_json_verdict(struct pmk_json *json, struct pmk_verdict verdict)
+{
+	pmk_json_string(json, "status", pmk_status_name(verdict.status));
+	pmk_json_string(json, "reason_id", verdict.reason_id);
+	pmk_json_string(json, "reason", verdict.reason);
+}
+
+static void write_count(struct pmk_json *json, const char *key, uint64_t count, bool is_known)
+{
+	if (is_known)
+		pmk_json_u64(json, key, count);
+	else
+		pmk_json_null(json, key);
+}
+
+static void write_measurement(struct pmk_json *json, const struct pmk_value *value)
+{
+	bool has_value = pmk_status_has_value(value->status);
+
+	pmk_json_string(json, "name", value->name);
+	if (has_value && value->scale != 1)
+		pmk_json_double(json, "value", (double)value->count * value->scale);
+	else
+		write_count(json, "value", value->count, has_value);
+	if (value->scale != 1) {
+		write_count(json, "count", value->count, has_value);
+		pmk_json_double(json, "scale", value->scale);
+	}
+	pmk_json_string(json, "unit", value->unit);
+	pmk_json_verdict(json, pmk_verdict_of(value));
+	if (value->note)
+		pmk_json_string(json, "note", value->note);
+	pmk_json_double(json, "coverage", value->coverage);
+	write_count(json, "raw", value->raw, has_value);
+	pmk_json_u64(json, "enabled_ns", value->enabled_ns);
+	pmk_json_u64(json, "running_ns", value->running_ns);
+}
+
+static void write_core_types(struct pmk_json *json, const struct pmk_value *value)
+{
+	pmk_json_begin_array(json, "per_core_type");
+	for (size_t i = 0; i < value->core_type_count; i++) {
+		const struct pmk_value *share = value->core_types[i];
+
+		pmk_json_begin_object(json, NULL);
+		write_measurement(json, share);
+		pmk_json_string(json, "event", share->event);
+		pmk_json_string(json, "pmu", share->pmu);
+		pmk_json_string(json, "cpu_list", share->cpus);
+		write_count(json, "midr", share->midr, share->midr != 0);
+		pmk_json_end_object(json);
+	}
+	pmk_json_end_array(json);
+}
+
+static void write_calls(struct pmk_json *json, const struct pmk_value *value)
+{
+	bool has_value = pmk_status_has_value(value->status);
+
+	write_count(json, "min", value->min, has_value && value->min <= value->max);
+	write_count(json, "max", value->max, has_value && value->min <= value->max);
+	write_count(json, "overhead", value->overhead, has_value);
+	write_count(json, "net", value->net, has_value);
+}
+
+static void write_runs(struct pmk_json *json, const struct pmk_value *value)
+{
+	if (!value->run_count || !pmk_status_has_value(value->status))
+		return;
+	pmk_json_begin_numbers(json, "runs");
+	for (size_t i = 0; i < value->run_count; i++)
+		pmk_json_u64(json, NULL, value->runs[i]);
+	pmk_json_end_array(json);
+}
+
+static void write_scope(struct pmk_json *json, const struct pmk_scope *scope, bool is_region)
+{
+	if (scope->name)
+		pmk_json_string(json, "name", scope->name);
+	if (scope->cpu >= 0)
+		pmk_json_i64(json, "cpu", scope->cpu);
+	if (scope->tid >= 0)
+		pmk_json_i64(json, "tid", scope->tid);
+	pmk_json_u64(json, "elapsed_ns", scope->elapsed_ns);
+	if (is_region) {
+		pmk_json_u64(json, "calls", scope->calls);
+		write_count(json, "min_ns", scope->min_ns, scope->calls != 0);
+		write_count(json, "max_ns", scope->max_ns, scope->calls != 0);
+	}
+	pmk_json_begin_array(json, "events");
+	for (size_t i = 0; i < scope->event_count; i++) {
+		pmk_json_begin_object(json, NULL);
+		write_measurement(json, scope->events[i]);
+		write_runs(json, scope->events[i]);
+		if (is_region)
+			write_calls(json, scope->events[i]);
+		else
+			write_core_types(json, scope->events[i]);
+		pmk_json_end_object(json);
+	}
+	pmk_json_end_array(json);
+}
+
+static void write_parts(struct pmk_json *json, const struct pmk_scope *scope, bool is_region)
+{
+	if (!scope->part_count)
+		return;
+	pmk_json_begin_array(json, scope->parts[0]->cpu >= 0 ? "per_cpu" : "per_thread");
+	for (size_t i = 0; i < scope->part_count; i++) {
+		pmk_json_begin_object(json, NULL);
+		write_scope(json, scope->parts[i], is_region);
+		pmk_json_end_object(json);
+	}
+	pmk_json_end_array(json);
+}
+
+void pmk_json_result(struct pmk_json *json, const struct pmk_result *result)
+{
+	if (result->total) {
+		write_scope(json, result->total, false);
+		write_parts(json, result->total, false);
+	}
+	pmk_json_begin_array(json, "regions");
+	for (size_t i = 0; i < result->region_count; i++) {
+		pmk_json_begin_object(json, NULL);
+		write_scope(json, result->regions[i], true);
+		pmk_json_string(json, "parent", result->regions[i]->parent);
+		write_parts(json, result->regions[i], true);
+		pmk_json_end_object(json);
+	}
+	pmk_json_end_array(json);
+	pmk_json_begin_array(json, "warnings");
+	for (size_t i = 0; i < result->warning_count; i++)
+		pmk_json_string(json, NULL, result->warnings[i]);
+	pmk_json_end_array(json);
+}
+
+int pmk_result_write_json(const struct pmk_result *result, FILE *stream)
+{
+	struct pmk_json json = { .stream = stream };
+
+	pmk_json_begin_document(&json, "counts");
+	pmk_json_result(&json, result);
+	pmk_json_end_document(&json);
+	return pmk_flush(stream, "the result");
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* Adding results up: over threads, over processes and over repeated runs. */
+#ifndef PMUKIT_RESULT_MERGE_H
+#define PMUKIT_RESULT_MERGE_H
+
+#include "result/build.h"
+
+/*
+ * Adds a scope's calls, times and events, but not its parts, to a scope of `result`. The sum of a
+ * value and one that was not counted is partial.
+ */
+void pmk_scope_add(struct pmk_result *result, struct pmk_scope *sum, const struct pmk_scope *other);
+
+/* Adds the regions and warnings of another process. Its threads stay apart. */
+void pmk_result_add_regions(struct pmk_result *result, const struct pmk_result *other);
+
+/*
+ * The mean of runs of one command, with each run's counts in `runs`. A value has the worst status
+ * that it had in any run. A region's min and max are over all runs.
+ */
+int pmk_result_mean(struct pmk_result *const *runs, size_t run_count, struct pmk_result **mean);
+
+#endif
