@@ -4,7 +4,11 @@
 #define PMUKIT_PMU_H
 
 /* Freestanding code has no <errno.h>. These are Linux's numbers; functions return them negated. */
+#define PMK_ENOENT 2
+#define PMK_EIO 5
+#define PMK_EACCES 13
 #define PMK_EBUSY 16
+#define PMK_ENODEV 19
 #define PMK_EINVAL 22
 #define PMK_ENOSPC 28
 #define PMK_EBADMSG 74

@@ -1,0 +1,213 @@
+/* SPDX-License-Identifier: MIT */
+/* Bring up one CPU's PMU, check that it counts, and keep its settings. */
+#include "arch/events.h"
+#include "arch/filter.h"
+#include "arch/overflow.h"
+#include "driver/internal.h"
+
+/*
+ * Until the handler has run once, the interrupt may not be wired at all. Only an overflow that has
+ * barely happened is then taken to be the first since its counter was loaded.
+ */
+#define UNPROVEN_INTERRUPT_DEADLINE (UINT32_C(1) << 16)
+
+void pmk_drv_quiesce(unsigned long counters)
+{
+	pmk_drv_reg_write(PMK_PMCNTENCLR, counters);
+	pmk_drv_reg_write(PMK_PMINTENCLR, counters);
+	pmk_drv_barrier(); /* or a counter could still overflow after its flag is cleared */
+	pmk_drv_reg_write(PMK_PMOVSCLR, counters);
+}
+
+void pmk_drv_reset(const struct pmk_drv_cpu *cpu)
+{
+	pmk_drv_quiesce(cpu->present & ~cpu->lent);
+	pmk_drv_reg_write(PMK_PMUSERENR, cpu->pmuserenr);
+	pmk_drv_reg_write(PMK_PMCR, cpu->pmcr);
+	if (cpu->info.level == 2 ||
+	    (cpu->info.level == 3 && cpu->info.levels & PMK_DRV_EL2 && !pmk_drv_is_aarch32())) {
+		/* The counters from HPMN up obey these two bits in place of E and LP. */
+		unsigned long mdcr = pmk_drv_reg_read(PMK_MDCR_EL2) & ~PMK_MDCR_EL2_HLP;
+
+		mdcr |= cpu->pmcr & PMK_PMCR_LP ? PMK_MDCR_EL2_HLP : 0;
+		pmk_drv_reg_write(PMK_MDCR_EL2, mdcr | PMK_MDCR_EL2_HPME);
+	}
+	pmk_drv_barrier();
+}
+
+static uint32_t filter_for_all_levels(const struct pmk_drv_cpu *cpu)
+{
+	return pmk_filter_for_levels(15, cpu->info.levels);
+}
+
+static void choose_widths(struct pmk_drv_cpu *cpu)
+{
+	enum pmk_pmu_version version = cpu->info.version;
+
+	cpu->pmcr = PMK_PMCR_E;
+	cpu->features = SHORT_CYCLES;
+	if (!pmk_drv_is_aarch32() ||
+	    (pmk_has_long_cycle_counter(version) && cpu->options & PMK_DRV_HAS_MRRC)) {
+		cpu->pmcr |= PMK_PMCR_LC;
+		cpu->features = LONG_CYCLES;
+	}
+	if (!pmk_drv_is_aarch32() && pmk_has_long_event_counters(version) &&
+	    !(cpu->options & PMK_DRV_NO_LONG_EVENTS)) {
+		cpu->pmcr |= PMK_PMCR_LP;
+		cpu->features |= LONG_EVENTS;
+		return;
+	}
+	cpu->features |= SHORT_EVENTS;
+	if (pmk_feeds_chain(version, cpu->pmcr, 0) &&
+	    pmk_pmceid_lists(cpu->info.pmceid, PMK_EVENT_CHAIN))
+		cpu->features |= CHAINING;
+	/* A pair's upper counter has a filter of its own, which must let every carry through. */
+	cpu->chain_type = PMK_EVENT_CHAIN | filter_for_all_levels(cpu);
+}
+
+/* Whether the counter moves, here and now. An emulator's clock may take a while to tick. */
+static bool counts(const struct pmk_drv_cpu *cpu, unsigned int counter, uint32_t event)
+{
+	unsigned long bit = 1UL << counter, state = pmk_drv_irq_save();
+	uint32_t value = 0;
+
+	if (counter != PMK_CYCLE_COUNTER || pmk_has_filters(cpu->info.version))
+		pmk_drv_counter_set_type(counter, event | filter_for_all_levels(cpu));
+	pmk_drv_counter_write(counter, 0);
+	pmk_drv_reg_write(PMK_PMCNTENSET, bit);
+	for (int tries = 0; tries < 1000 && !value; tries++) {
+		pmk_drv_barrier();
+		if (counter != PMK_CYCLE_COUNTER)
+			pmk_drv_reg_write(PMK_PMSWINC, bit);
+		value = pmk_drv_counter_read(counter);
+	}
+	pmk_drv_quiesce(bit);
+	pmk_drv_irq_restore(state);
+	return value;
+}
+
+/* A level can read its own controls. Those of EL3 are all that can stop a lower one. */
+static enum pmk_drv_fault find_prohibition(const struct pmk_drv_info *info, bool events)
+{
+	if (pmk_drv_is_aarch32() && info->version < PMK_PMU_V3)
+		return PMK_DRV_NEEDS_SPNIDEN;
+	if (info->level == 2 &&
+	    pmk_drv_reg_read(PMK_MDCR_EL2) & (events ? PMK_MDCR_EL2_HPMD : PMK_MDCR_EL2_HCCD))
+		return events ? PMK_DRV_STOPPED_BY_HPMD : PMK_DRV_STOPPED_BY_HCCD;
+	if (info->level == 3 &&
+	    pmk_drv_reg_read(PMK_MDCR_EL3) & (events ? PMK_MDCR_EL3_MPMX : PMK_MDCR_EL3_MCCD))
+		return events ? PMK_DRV_STOPPED_BY_MPMX : PMK_DRV_STOPPED_BY_MCCD;
+	return events ? PMK_DRV_NEEDS_SPME : PMK_DRV_STOPPED_BY_SCCD;
+}
+
+static enum pmk_drv_fault check_counting(struct pmk_drv_cpu *cpu)
+{
+	struct pmk_drv_info *info = &cpu->info;
+
+	if (!counts(cpu, PMK_CYCLE_COUNTER, 0))
+		cpu->prohibited = CYCLE_BIT;
+	if (info->event_counters && !counts(cpu, 0, PMK_EVENT_SW_INCR)) {
+		cpu->prohibited |= ~CYCLE_BIT;
+		return find_prohibition(info, true);
+	}
+	/* The one event that can be tried without PMCEID, and that some cores do lack. */
+	if (pmk_drv_is_aarch32() && info->event_counters && !info->has_pmceid &&
+	    !counts(cpu, 0, PMK_EVENT_INST_RETIRED))
+		info->pmceid[0] &= ~pmk_pmceid_bit(PMK_EVENT_INST_RETIRED);
+	return cpu->prohibited ? find_prohibition(info, false) : PMK_DRV_NO_FAULT;
+}
+
+int pmk_drv_init(struct pmk_drv_cpu *cpu, unsigned int options)
+{
+	pmk_drv_zero(cpu, sizeof(*cpu));
+	pmk_drv_identify(&cpu->info, options);
+	if (cpu->info.version == PMK_PMU_NONE)
+		return pmk_drv_fail(cpu, PMK_DRV_NO_HARDWARE);
+
+	cpu->options = options;
+	cpu->grace = options & PMK_DRV_INTERRUPT ? UNPROVEN_INTERRUPT_DEADLINE : 0;
+	cpu->present = pmk_counter_bits(cpu->info.event_counters) |
+		       (cpu->info.has_instruction_counter ? INSTRUCTION_BIT : 0);
+	choose_widths(cpu);
+	pmk_drv_reset(cpu);
+	if (!(pmk_drv_reg_read(PMK_PMCR) & PMK_PMCR_E)) {
+		cpu->present = 0;
+		return pmk_drv_fail(cpu, PMK_DRV_READS_AS_ZERO);
+	}
+	cpu->free = cpu->present;
+	return pmk_drv_fail(cpu, check_counting(cpu));
+}
+
+void pmk_drv_allow_counting(void)
+{
+	struct pmk_drv_info info;
+
+	pmk_drv_identify(&info, 0);
+	if (info.version < PMK_PMU_V3)
+		return;
+	if (info.level == 2) {
+		pmk_drv_reg_write(PMK_MDCR_EL2, pmk_drv_reg_read(PMK_MDCR_EL2) &
+							~(PMK_MDCR_EL2_HPMD | PMK_MDCR_EL2_HCCD));
+	} else if (info.level == 3 || pmk_drv_is_aarch32()) {
+		uint64_t stops = PMK_MDCR_EL3_SCCD | PMK_MDCR_EL3_MCCD | PMK_MDCR_EL3_MPMX;
+
+		pmk_drv_reg_write(PMK_MDCR_EL3,
+				  (pmk_drv_reg_read(PMK_MDCR_EL3) & ~stops) | PMK_MDCR_EL3_SPME);
+	}
+	pmk_drv_barrier();
+}
+
+int pmk_drv_set_user_access(struct pmk_drv_cpu *cpu, enum pmk_drv_user_access access)
+{
+	if (!cpu->present)
+		return pmk_drv_fail(cpu, PMK_DRV_NO_HARDWARE);
+	if (access == PMK_DRV_USER_READ && pmk_drv_is_aarch32() && cpu->info.version < PMK_PMU_V3)
+		return pmk_drv_fail(cpu, PMK_DRV_NO_READ_ONLY_ACCESS);
+	cpu->pmuserenr = access == PMK_DRV_USER_ALL    ? PMK_PMUSERENR_EN
+			 : access == PMK_DRV_USER_READ ? PMK_PMUSERENR_ER | PMK_PMUSERENR_CR
+						       : 0;
+	pmk_drv_reg_write(PMK_PMUSERENR, cpu->pmuserenr);
+	return 0;
+}
+
+int pmk_drv_lend(struct pmk_drv_cpu *cpu, unsigned long counters)
+{
+	unsigned long state = pmk_drv_irq_save();
+	bool taken = counters & (~cpu->free | cpu->shared);
+
+	if (!taken) {
+		cpu->free &= ~counters;
+		cpu->lent |= counters;
+	}
+	pmk_drv_irq_restore(state);
+	return taken ? pmk_drv_fail(cpu, PMK_DRV_NO_FREE_COUNTER) : 0;
+}
+
+void pmk_drv_reclaim(struct pmk_drv_cpu *cpu, unsigned long counters)
+{
+	unsigned long state = pmk_drv_irq_save();
+
+	counters &= cpu->lent;
+	if (counters)
+		pmk_drv_quiesce(counters);
+	cpu->lent &= ~counters;
+	cpu->free |= counters;
+	pmk_drv_irq_restore(state);
+}
+
+int pmk_drv_fail(struct pmk_drv_cpu *cpu, enum pmk_drv_fault fault)
+{
+	static const int8_t errors[] = {
+		[PMK_DRV_NO_HARDWARE] = -PMK_ENODEV,
+		[PMK_DRV_READS_AS_ZERO] = -PMK_EIO,
+		[PMK_DRV_NEEDS_SPME... PMK_DRV_STOPPED_BY_HCCD] = -PMK_EACCES,
+		[PMK_DRV_NO_SUCH_EVENT] = -PMK_ENOENT,
+		[PMK_DRV_NO_FREE_COUNTER] = -PMK_EBUSY,
+		[PMK_DRV_BAD_ARGUMENT] = -PMK_EINVAL,
+		[PMK_DRV_NO_SUCH_MEANS... PMK_DRV_CANNOT_SAMPLE] = -PMK_EOPNOTSUPP,
+	};
+
+	if (fault)
+		cpu->fault = fault;
+	return errors[fault];
+}
