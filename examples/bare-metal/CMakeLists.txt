@@ -1,0 +1,1 @@
+pmukit_firmware(count SOURCES count.c)
