@@ -31,8 +31,9 @@ format: packages-lint ## Format the C and C++ files
 bench: dist ## Measure costs beside the peers; TOPIC=... picks one
 	PYTHONPATH=lab:tests $(PYTHON) -m bench $(TOPIC)
 
-install: build-host ## Install under PREFIX and DESTDIR
+install: build-host dist-aarch64 dist-armv7 ## Install under PREFIX and DESTDIR
 	cmake --install build/host --prefix $(PREFIX)
+	cmake --install build/host --prefix $(PREFIX) --component guest
 
 clean: ## Remove build/ and dist/
 	rm -rf build dist

@@ -4,7 +4,7 @@
 set -eu
 
 build="gcc g++ libc6-dev cmake ninja-build libjansson-dev python3"
-lab="qemu-system-arm mmdebstrap debian-archive-keyring device-tree-compiler"
+lab="qemu-system-arm mmdebstrap device-tree-compiler"
 
 cross_compilers() {
 	[ "$(dpkg --print-architecture)" = arm64 ] || echo g++-aarch64-linux-gnu libc6-dev-arm64-cross
@@ -36,7 +36,13 @@ done
 
 echo "Installing with apt: $*"
 as_root=
-[ "$(id -u)" = 0 ] || as_root=sudo
+if [ "$(id -u)" != 0 ]; then
+	as_root=sudo
+	if ! command -v sudo >/dev/null; then
+		echo "There is no sudo here. As root, run: apt-get install $*" >&2
+		exit 1
+	fi
+fi
 # One unreachable third-party source fails the update, but need not stop the installation.
 $as_root apt-get update -qq || true
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "$@"

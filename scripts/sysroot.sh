@@ -6,25 +6,12 @@ set -eu
 suite=bookworm
 packages=libjansson-dev
 
-case "${1:-}" in
-aarch64) architecture=arm64 ;;
-armv7) architecture=armhf ;;
-*)
+if [ $# -ne 2 ]; then
 	echo "usage: $0 aarch64|armv7 DIRECTORY" >&2
 	exit 2
-	;;
-esac
-
-key=$(echo "$suite $packages" | cksum | cut -d ' ' -f 1)
-cached="${XDG_CACHE_HOME:-$HOME/.cache}/pmukit/sysroot-$architecture-$key"
-if [ ! -d "$cached" ]; then
-	echo "Fetching Debian's $packages for $architecture into $cached"
-	mkdir -p "$(dirname "$cached")"
-	partial=$(mktemp -d "$cached.XXXXXX")
-	trap 'rm -rf "$partial"' EXIT
-	mmdebstrap --quiet --mode=chrootless --variant=extract --arch="$architecture" \
-		--include="$packages" "$suite" "$partial"
-	mv -T "$partial" "$cached"
 fi
+
+cached=$(PYTHONPATH="$(dirname "$0")/../lab" /usr/bin/python3 -m pmukit_lab.sysroot \
+	"$suite" "$1" "$packages")
 mkdir -p "$(dirname "$2")"
 ln -sfn "$cached" "$2"

@@ -9,14 +9,27 @@ from . import cache, host
 from .arch import Arch
 from .errors import LabError, say
 
+# Debian 12's public archive keys, which sign Debian 13 too. An Ubuntu host's may be older.
+KEYS = Path(__file__).resolve().with_name("keys")
+
+MMDEBSTRAP = [
+    # This needs no user namespace, which Ubuntu denies. As no package's script is run, it is
+    # safe for root too, whom newer versions refuse unless the check is skipped.
+    "mmdebstrap", "--mode=chrootless", "--variant=extract", "--skip=check/chrootless",
+    # Otherwise it prefers the host's Debian keyring, however old.
+    f"--keyring={KEYS}", "--skip=check/signed-by",
+    # Under root, apt would change to a user who cannot reach the cache or the keys.
+    '--aptopt=APT::Sandbox::User "root"',
+]
+
 
 def unpack(suite: str, arch: Arch, packages: Sequence[str], into: Path) -> None:
     """Download the packages with all that they depend on, and unpack them."""
     host.require("mmdebstrap")
     say(f"fetching {', '.join(packages)} ({arch.debian}) from Debian {suite} "
         f"into {cache.directory()}; later runs reuse them")
-    command = ["mmdebstrap", "--mode=chrootless", "--variant=extract", f"--arch={arch.debian}",
-               f"--include={','.join(packages)}", suite, str(into)]
+    command = [*MMDEBSTRAP, f"--arch={arch.debian}", f"--include={','.join(packages)}", suite,
+               str(into)]
     # It shows its steps on stderr, with progress bars on a terminal.
     if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
         raise LabError(f"could not fetch {', '.join(packages)}: see mmdebstrap's message above")

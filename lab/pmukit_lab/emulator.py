@@ -36,6 +36,7 @@ class Emulator:
     def run(self, timeout: float, verbose: bool, done: Callable[[], bool] = lambda: False) -> None:
         """Run until the machine powers off or `done()` holds. QEMU never outlives this call."""
         host.require(self._command[0])
+        host.require("setpriv")
         if verbose:
             say(shlex.join(self._command))
         # With setpriv, the kernel ends QEMU even if this process is killed outright.

@@ -1,7 +1,8 @@
 #!/bin/sh
 # The guest's first process, under busybox's shell. It runs one command and reports to the host,
-# through the ports that linux.py lists in this order. Its own messages go to the console.
-# shellcheck disable=SC2154,SC3001,SC3038 # /lab/job sets the variables; busybox has the extensions.
+# through ports that linux.py adds in the same order. Its own messages go to the console.
+# /lab/job, from initramfs.py, sets some variables, and busybox has some of bash's extensions.
+# shellcheck shell=bash disable=SC2154
 
 mount_file_systems() {
 	mount -t devtmpfs dev /dev
@@ -51,27 +52,41 @@ set_sysctl() {
 	problem=$(sysctl -w "$1" 2>&1) || finish error "cannot set $1: ${problem#sysctl: }"
 }
 
-# Copy a pipe to a port, at the lowest priority so as not to pre-empt the command.
+# Copy between a port and a pipe, at the lowest priority so as not to pre-empt the command.
 relay() {
-	exec chrt --idle 0 cat <"$1" >"$2"
+	exec chrt --idle 0 cat
+}
+
+cannot_run() {
+	printf 'pmukit-lab: %s\n' "$2" >&2
+	exit "$1"
+}
+
+# The kernel's own word for a missing interpreter is that the script does not exist.
+check_interpreter() {
+	[ "$(head -c 2 "$1")" = '#!' ] || return 0
+	interpreter=$(sed -n '1 { s/^#![ \t]*//; s/[ \t].*//; p; q }' "$1")
+	case $interpreter in
+	*"$(printf '\r')") cannot_run 126 "$1: its lines end in CRLF; a script needs LF" ;;
+	esac
+	[ -x "$interpreter" ] || cannot_run 126 "$1: the lab has no $interpreter; its shell is /bin/sh"
 }
 
 become_command() {
-	exec >/lab/stdout 2>/lab/stderr < <(exec cat "$stdin" 2>/dev/null)
-	chmod 666 /proc/self/fd/0
-	set_environment
-	program=$(which -- "$1") || program=$1
-	if [ ! -e "$program" ]; then
-		echo "pmukit-lab: $1: no such command in the lab; --add FILE brings one in" >&2
-		exit 127
-	elif [ ! -x "$program" ] || [ -d "$program" ]; then
-		echo "pmukit-lab: $1: not an executable file" >&2
-		exit 126
+	exec <&5 >&3 2>&4 3>&- 4>&- 5<&-
+	program=$(set_environment && which -- "$1") || program=$1
+	[ -e "$program" ] || cannot_run 127 "$1: no such command in the lab; --add FILE brings one in"
+	if [ ! -x "$program" ] || [ -d "$program" ]; then
+		cannot_run 126 "$1: not an executable file"
 	fi
+	check_interpreter "$program"
 	shift
-	[ "$user" = root ] || exec /usr/bin/setpriv --reuid "$user" --regid "$user" --clear-groups \
-		"$program" "$@"
-	exec "$program" "$@"
+	set -- "$program" "$@"
+	[ "$user" = root ] ||
+		set -- /usr/bin/setpriv --reuid "$user" --regid "$user" --clear-groups "$@"
+	set_environment
+	# In a session of its own, where `kill 0` does not reach the relays.
+	exec setsid "$@"
 }
 
 # Whatever the command left running would keep its output open for ever.
@@ -86,10 +101,12 @@ end_all_but() {
 	kill -CONT "$@"
 }
 
-# Files that came from the host have the date of /init, until they are written to.
+# A file is as the host sent it if it has the date of /init, and the name that it had at the start.
 send_results() {
-	# shellcheck disable=SC2016
-	xargs -0 -r sh -c 'find "$@" -maxdepth 0 ! -newer /init -delete' sh </lab/added 2>/dev/null
+	find . -type l ! -newer /init -delete
+	find . -type f ! -newer /init -print0 | while IFS= read -r -d '' file; do
+		[ ! "$file" -ef "/lab/work/$file" ] || printf '%s\0' "$file"
+	done | xargs -0 rm -f
 	tar -c . || finish error "cannot pack the results"
 }
 
@@ -102,19 +119,21 @@ find_ports
 set_sysctls
 ip link set lo up
 chown -Rh user:user /home/user /work
+cp -al /work /lab/work
 cd /work || exit
-find . ! -type d -print0 >/lab/added
 
+# The command gets pipes, because a port can be opened only once, and /dev/stdout would fail.
 mkfifo -m 666 /lab/stdout /lab/stderr
-relay /lab/stdout "$stdout" &
+relay </lab/stdout >"$stdout" &
 relays=$!
-relay /lab/stderr "$stderr" &
+relay </lab/stderr >"$stderr" &
 relays="$relays $!"
-exec 3>/lab/stdout 4>/lab/stderr
+exec 5< <(relay <"$stdin") 3>/lab/stdout 4>/lab/stderr
+chmod 666 /proc/self/fd/5
 # Let the relays start and the kernel finish booting, so that the command has the machine alone.
 usleep 100000
 
-(become_command "$@") 3>&- 4>&-
+(become_command "$@")
 status=$?
 
 exec 3>&- 4>&-

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import initramfs, kernel, results, streams
 from .emulator import Emulator, Sink
-from .errors import LabError, warn
+from .errors import LabError, TimedOut, warn
 from .machine import Boot
 from .options import Job, Options
 from .workdir import Workdir
@@ -42,9 +42,12 @@ def run(job: Job, options: Options, device_tree: Path | None, scratch: Path) -> 
             failed = outputs[-1].ended and report.getvalue().startswith(b"error")
             return failed or all(output.ended for output in outputs)
 
-        emulator.run(options.timeout, options.verbose, done)
+        try:
+            emulator.run(options.timeout, options.verbose, done)
+        except TimedOut as error:
+            raise TimedOut(_with_log(str(error), log)) from error
         if not done():
-            raise LabError(_stopped_early(log.getvalue()))
+            raise LabError(_with_log("the machine stopped before the command had ended", log))
         status = _exit_status(report.getvalue())
         if job.results:
             archive.seek(0)
@@ -67,7 +70,7 @@ def _prepare(job: Job, options: Options, device_tree: Path | None, scratch: Path
 
     linux = kernel.fetch(arch, job.kernel)
     root = scratch / "initramfs"
-    initramfs.write(root, job, arch, linux, workdir, end_token)
+    initramfs.write(root, job, options.machine, linux, workdir, end_token)
     words = [COMMAND_LINE, "" if options.verbose else "quiet", options.append]
     return Boot(linux.image, " ".join(filter(None, words)), device_tree, root)
 
@@ -79,7 +82,6 @@ def _exit_status(report: bytes) -> int:
     return int(detail)
 
 
-def _stopped_early(log: bytes) -> str:
-    lines = log.decode(errors="replace").splitlines()[-LOG_LINES_SHOWN:]
-    heading = "the machine stopped before the command had ended"
-    return "\n".join([f"{heading}. Its console said:", *lines]) if lines else heading
+def _with_log(message: str, log: io.BytesIO) -> str:
+    lines = log.getvalue().decode(errors="replace").splitlines()[-LOG_LINES_SHOWN:]
+    return "\n".join([f"{message}. The console said:", *lines]) if lines else message

@@ -17,6 +17,7 @@ class _Signalled(BaseException):
 
 
 def main(version: str) -> int:
+    streams.open_closed_streams()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _unwind)

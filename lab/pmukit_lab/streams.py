@@ -11,6 +11,13 @@ from .emulator import Sink
 STDIN, STDOUT, STDERR = 0, 1, 2
 
 
+def open_closed_streams() -> None:
+    """Otherwise the next file to be opened would be taken for one of them."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= STDERR:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+
+
 def writer(descriptor: int) -> Sink:
     def write(data: bytes) -> None:
         while data:

@@ -8,6 +8,8 @@ from .arch import Arch
 from .errors import LabError
 
 WORK = "/work"
+MOST_FILES = 100_000
+MOST_DEPTH = 100
 
 # A command in one of these is the guest's own, although the host has one of the same name.
 SYSTEM_DIRECTORIES = ("/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/")
@@ -55,6 +57,9 @@ class Workdir:
         return self.add(source, arch)
 
     def _add_tree(self, name: str, directory: Path, top: Path) -> None:
+        if name.count("/") > MOST_DEPTH or len(self.files) + len(self.directories) > MOST_FILES:
+            raise LabError(f"cannot add {top}: the limits are {MOST_FILES:,} files, and "
+                           f"directories {MOST_DEPTH} deep")
         self.directories.append(name)
         for source in sorted(directory.iterdir()):
             inner = f"{name}/{source.name}"
