@@ -29,3 +29,7 @@ function(pmukit_firmware name)
 endfunction()
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/bare-metal examples)
+
+if(PMUKIT_FIRMWARE_ARCH STREQUAL aarch64)
+  add_subdirectory(monitor)
+endif()

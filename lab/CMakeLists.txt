@@ -11,3 +11,5 @@ foreach(arch aarch64 armv7)
   install(PROGRAMS ${PROJECT_SOURCE_DIR}/dist/${arch}/bin/pmukit DESTINATION ${home}/${arch}
     COMPONENT guest EXCLUDE_FROM_ALL OPTIONAL)
 endforeach()
+install(FILES ${PROJECT_SOURCE_DIR}/dist/firmware/monitor-aarch64.elf DESTINATION ${home}/firmware
+  COMPONENT guest EXCLUDE_FROM_ALL OPTIONAL)

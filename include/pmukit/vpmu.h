@@ -25,6 +25,7 @@ extern "C" {
 
 #define PMK_VPMU_SLOTS (PMK_MAX_EVENT_COUNTERS + 1) /* by counter number; 31 counts cycles */
 
+struct pmk_drv_cpu;
 struct pmk_vpmu;
 struct pmk_vpmu_backend;
 
@@ -233,6 +234,9 @@ struct pmk_vpmu_backend {
 	uint64_t pmceid[2]; /* the common events that it can count, as in AArch64 */
 };
 
+/* The distance to an overflow that never comes, or that is at least this far away. */
+#define PMK_VPMU_NEVER UINT64_MAX
+
 /* The software back end, for emulators and tests: it counts what it is told. */
 struct pmk_vpmu_soft {
 	struct pmk_vpmu_backend backend; /* public */
@@ -250,8 +254,36 @@ void pmk_vpmu_soft_init(struct pmk_vpmu_soft *soft, const uint16_t *events, size
 /* The guest caused `count` events at level `el`. Overflows take effect before it returns. */
 void pmk_vpmu_soft_add(struct pmk_vpmu_soft *soft, uint16_t event, unsigned int el, uint64_t count);
 
-/* How many such events it takes to overflow a counter; UINT64_MAX if that many or more. */
+/* How many such events it takes to overflow a counter. */
 uint64_t pmk_vpmu_soft_distance(const struct pmk_vpmu_soft *soft, uint16_t event, unsigned int el);
+
+/* The hardware back end, one for each physical CPU. It alone needs <pmukit/driver.h> linked. */
+struct pmk_vpmu_hardware {
+	struct pmk_vpmu_backend backend; /* public */
+	struct pmk_drv_cpu *driver;
+	uint32_t lent, running, long_counters, host_pmuserenr, host_pmselr;
+	bool needs_mcrr;
+	uint32_t start[PMK_VPMU_SLOTS];
+};
+
+/*
+ * Borrows, from this CPU's initialised driver, the cycle counter and all event counters but the last
+ * `host_counters`. The caller sets MDCR_EL2.TPM, and calls pmk_vpmu_sync() on the PMU's interrupt.
+ * -PMK_EBUSY: the host is using one of them. -PMK_ENOSPC: there are fewer than `host_counters`.
+ * -PMK_EOPNOTSUPP: there is no PMU, or it has no filters to leave the hypervisor's time out.
+ */
+int pmk_vpmu_hardware_init(struct pmk_vpmu_hardware *hardware, struct pmk_drv_cpu *driver,
+			   unsigned int host_counters);
+
+/* Puts the vPMU that is loaded, if any, and gives the counters back to the driver. */
+void pmk_vpmu_hardware_exit(struct pmk_vpmu_hardware *hardware);
+
+/*
+ * The fewest events after which a running counter is due: 2^31 at most. Where the real interrupt is
+ * late or missing, set a timer by it. Only a write, a reset, a restore or a load brings it nearer
+ * than counting does.
+ */
+uint64_t pmk_vpmu_hardware_distance(struct pmk_vpmu_hardware *hardware);
 
 #ifdef __cplusplus
 }

@@ -32,6 +32,12 @@ def machine(path: Path) -> int | None:
     return int.from_bytes(header[18:], "little") if header.startswith(b"\x7fELF") else None
 
 
+def entry_point(path: Path) -> int:
+    with path.open("rb") as file:
+        header = file.read(32)
+    return int.from_bytes(header[24:28 if header[4:5] == b"\1" else 32], "little")
+
+
 def require_arch(path: Path, arch: Arch) -> None:
     """Refuse an ELF file that is for another architecture. Any other file passes."""
     found = machine(path)

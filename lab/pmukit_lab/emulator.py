@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from typing import NoReturn
 
-from . import host
+from . import host, monitor
 from .errors import LabError, TimedOut, say
 from .machine import Boot, Machine
 
@@ -17,7 +17,8 @@ Sink = Callable[[bytes], object]
 
 class Emulator:
     def __init__(self, machine: Machine, boot: Boot, console: Sink) -> None:
-        self._command = machine.qemu_command() + boot.qemu_arguments()
+        self._command = machine.qemu_command() + (
+            monitor.qemu_arguments(machine.vpmu, boot) if machine.vpmu else boot.qemu_arguments())
         self._far_ends: list[socket.socket] = []
         self._sinks: dict[socket.socket, Sink] = {}
         self._ports = 0

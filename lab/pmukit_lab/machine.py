@@ -15,6 +15,8 @@ class Machine:
     memory_mib: int
     el2: bool
     el3: bool
+    vpmu: str | None = None
+    """The mode of the monitor's virtual PMU, if the guest runs under the monitor."""
 
     @property
     def model(self) -> str:
@@ -26,7 +28,7 @@ class Machine:
 
     def qemu_command(self) -> list[str]:
         board = self.arch.qemu_machine
-        board += ",virtualization=on" if self.el2 else ""
+        board += ",virtualization=on" if self.el2 or self.vpmu else ""
         board += ",secure=on" if self.el3 else ""
         cpu = self.cpu
         if self.model == "max" and "pauth" not in cpu:

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import NoReturn
 
-from . import boards, elf, linux, streams
+from . import boards, elf, linux, monitor, streams
 from .emulator import Emulator
 from .errors import LAB_FAILED, LabError, say, warn
 from .machine import Boot
@@ -48,7 +48,8 @@ def _run(options: Options) -> int:
 
 
 def _run_image(boot: Boot, options: Options) -> int:
-    elf.require_arch(boot.image, options.machine.arch)
+    if not (options.machine.vpmu and monitor.is_aarch32(boot.image)):
+        elf.require_arch(boot.image, options.machine.arch)
     emulator = Emulator(options.machine, boot, streams.writer(streams.STDOUT))
     emulator.run(options.timeout, options.verbose)
     return 0

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from . import boards, kernel
+from . import boards, kernel, monitor
 from .arch import AARCH64
 from .errors import LabError
 from .machine import Machine
@@ -29,6 +29,7 @@ examples:
   pmukit-lab --add ./prog -- pmukit stat -e instructions:u prog
   pmukit-lab --cpu cortex-a15 -- ./prog-armv7 --its-option
   pmukit-lab --board big-little -- pmukit info
+  pmukit-lab --vpmu v3p5 --peers -- perf record -e inst_retired ls
   pmukit-lab --image selftest-aarch64.elf"""
 
 # Options that mean nothing to a boot image of the user's own.
@@ -72,9 +73,13 @@ def parse(arguments: list[str], version: str) -> Options:
     parser = _parser(version)
     given = parser.parse_args(arguments)
     board = boards.named(given.board)
-    machine = Machine(cpu=given.cpu.replace(" ", "").lower(), cpus=given.cpus or board.fewest_cpus,
-                      memory_mib=given.memory, el2=given.el2, el3=given.el3)
+    aarch32_guest = given.vpmu and monitor.is_aarch32(given.image)
+    cpu = given.cpu or (monitor.CPU_FOR_AARCH32 if aarch32_guest else AARCH64.default_cpu)
+    machine = Machine(cpu=cpu.replace(" ", "").lower(), cpus=given.cpus or board.fewest_cpus,
+                      memory_mib=given.memory, el2=given.el2, el3=given.el3, vpmu=given.vpmu)
     boards.check(board, machine)
+    if machine.vpmu:
+        monitor.check(machine)
     return Options(work=_work(given, parser), machine=machine, board=board, device_tree=given.dtb,
                    append=" ".join(given.append), timeout=given.timeout, verbose=given.verbose,
                    quiet=given.quiet)
@@ -117,7 +122,7 @@ def _parser(version: str) -> _Parser:
 def _add_machine_options(parser: _Parser) -> None:
     group = parser.add_argument_group("the machine")
     add = group.add_argument
-    add("--cpu", default=AARCH64.default_cpu, metavar="NAME",
+    add("--cpu", metavar="NAME",
         help="cortex-a76 (default), cortex-a53, neoverse-n1, max or another of QEMU's; cortex-a7 "
              "and cortex-a15 are ARMv7; NAME,pmu=off has no PMU")
     add("--cpus", type=_count, metavar="N",
@@ -126,6 +131,9 @@ def _add_machine_options(parser: _Parser) -> None:
     tree("--board", default=boards.PLAIN.name, metavar="NAME", help="see below (default plain)")
     tree("--dtb", type=_file, metavar="FILE", help="boot with this device tree")
     add("--memory", type=_mebibytes, default=512, metavar="SIZE", help="as 512M (default) or 2G")
+    add("--vpmu", type=lambda text: text.strip().lower(), choices=monitor.MODES, metavar="MODE",
+        help="run under pmukit's hypervisor, with a virtual PMU that has CHAIN and timely "
+             f"overflows: {', '.join(monitor.MODES)}")
     add("--el2", action="store_true", help="give the CPUs EL2, and start there")
     add("--el3", action="store_true", help="give the CPUs EL3; an ELF image starts there")
     add("--image", type=_file, metavar="FILE", help="boot this in place of Linux; its console is "

@@ -104,7 +104,7 @@ void pmk_vpmu_soft_add(struct pmk_vpmu_soft *soft, uint16_t event, unsigned int 
 
 uint64_t pmk_vpmu_soft_distance(const struct pmk_vpmu_soft *soft, uint16_t event, unsigned int el)
 {
-	uint64_t least = UINT64_MAX - 1;
+	uint64_t least = PMK_VPMU_NEVER - 1;
 
 	for (uint32_t counters = counters_of(soft, event, el); counters;) {
 		unsigned int n = next_counter(&counters);

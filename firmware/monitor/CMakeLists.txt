@@ -1,0 +1,11 @@
+file(STRINGS layout.h base REGEX "^#define MONITOR_BASE ")
+string(REGEX MATCH "0x.*" base "${base}")
+set(PMUKIT_MONITOR_ADDRESS ${base} CACHE INTERNAL "")
+
+# All of the monitor but its guest: see main.c.
+add_library(monitor_core OBJECT entry.S cpu.c gic.c inject.c memory.c pmmir.c pmu.c
+  redistributor.c trap.c)
+target_link_libraries(monitor_core PUBLIC pmukit_vpmu_hardware pmukit_runtime)
+
+pmukit_firmware(monitor SOURCES main.c LIBRARIES monitor_core ADDRESS ${PMUKIT_MONITOR_ADDRESS})
+install(TARGETS monitor DESTINATION .)

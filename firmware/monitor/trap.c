@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: MIT */
+/* Gives each exception from the guest to its handler. */
+#include "arch/registers.h"
+#include "monitor.h"
+
+enum exception_class {
+	CLASS_CP15 = 0x03,
+	CLASS_VMRS = 0x08,
+	CLASS_HVC_AARCH32 = 0x12,
+	CLASS_SMC_AARCH32 = 0x13,
+	CLASS_HVC = 0x16,
+	CLASS_SMC = 0x17,
+	CLASS_FETCH_ABORT = 0x20,
+	CLASS_DATA_ABORT = 0x24,
+	CLASS_BREAKPOINT = 0x30,
+	CLASS_STEP = 0x32,
+	CLASS_BKPT = 0x38,
+	CLASS_BRK = 0x3c,
+};
+
+#define ESR_LONG_INSTRUCTION BIT(25)
+#define ABORT_IS_DESCRIBED BIT(24)
+#define ABORT_IS_WRITE BIT(6)
+#define ZERO_REGISTER 31
+
+static bool other_register(const struct cpu *cpu, struct pmk_vpmu_access *access)
+{
+	/* The debug registers trap only while pmmir.c has taken them, and then read as zero. */
+	if (access->form == PMK_VPMU_FORM_SYSREG && PMK_REG_OP0(access->reg) == 2) {
+		access->value = 0;
+		return true;
+	}
+	return read_id_register(cpu, access) || gic_send_sgi(access);
+}
+
+static bool register_access(struct cpu *cpu, struct frame *frame, uint64_t esr)
+{
+	struct pmk_vpmu_access access;
+	enum pmk_vpmu_result result;
+
+	if (!pmk_vpmu_decode(&access, esr, frame->pstate, frame->x))
+		return false;
+	result = pmu_trap(cpu, &access);
+	if (result == PMK_VPMU_DONE || (result == PMK_VPMU_NOT_PMU && other_register(cpu, &access)))
+		pmk_vpmu_complete(&access, frame->x, &frame->pc, &frame->pstate);
+	else if (result == PMK_VPMU_TRAP_TO_EL1)
+		inject_exception(frame, esr);
+	else
+		inject_undefined(frame);
+	return true;
+}
+
+/* VMRS names MVFR0 to MVFR2 as 7 to 5. Among the ID registers they have CRm 3, and op2 0 to 2. */
+static uint64_t vmrs_as_mrc(uint64_t esr)
+{
+	uint64_t condition_and_rt = esr & 0x03f003e1;
+
+	return CLASS_CP15 << 26 | condition_and_rt | (7 - FIELD(esr, 10, 3)) << 17 | 3 << 1;
+}
+
+static void skip_instruction(struct frame *frame, uint64_t esr)
+{
+	struct pmk_vpmu_access nothing = {
+		.form = frame->pstate & PSTATE_AARCH32 ? PMK_VPMU_FORM_NOP : PMK_VPMU_FORM_SYSREG,
+		.write = true,
+	};
+
+	pmk_vpmu_complete(&nothing, frame->x, &frame->pc, &frame->pstate);
+	if (!(esr & ESR_LONG_INSTRUCTION))
+		frame->pc -= 2;
+}
+
+/* The only device that the monitor emulates is a page of each redistributor. */
+static void data_abort(struct frame *frame, uint64_t esr)
+{
+	uint64_t address = FIELD(read_sysreg(hpfar_el2), 4, 40) << 12 |
+			   FIELD(read_sysreg(far_el2), 0, 12);
+	unsigned int rt = FIELD(esr, 16, 5), size = 1U << FIELD(esr, 22, 2);
+	uint32_t value = rt == ZERO_REGISTER ? 0 : frame->x[rt];
+	bool write = esr & ABORT_IS_WRITE;
+
+	if (!(esr & ABORT_IS_DESCRIBED) || !redistributor_access(address, size, write, &value)) {
+		inject_abort(frame, false);
+		return;
+	}
+	if (!write && rt != ZERO_REGISTER)
+		frame->x[rt] = value;
+	skip_instruction(frame, esr);
+}
+
+static __attribute__((noinline)) void other_trap(struct cpu *cpu, struct frame *frame, uint64_t esr)
+{
+	switch (FIELD(esr, 26, 6)) {
+	case CLASS_VMRS:
+		register_access(cpu, frame, vmrs_as_mrc(esr));
+		break;
+	case CLASS_SMC:
+	case CLASS_SMC_AARCH32:
+		skip_instruction(frame, esr);
+		/* fall through */
+	case CLASS_HVC:
+	case CLASS_HVC_AARCH32:
+		handle_call(frame);
+		break;
+	case CLASS_DATA_ABORT:
+		data_abort(frame, esr);
+		break;
+	case CLASS_FETCH_ABORT:
+		inject_abort(frame, true);
+		break;
+	case CLASS_BREAKPOINT:
+		pmmir_breakpoint(cpu, frame);
+		break;
+	case CLASS_STEP:
+		pmmir_stepped();
+		break;
+	case CLASS_BKPT:
+	case CLASS_BRK:
+		inject_exception(frame, esr);
+		break;
+	default:
+		inject_undefined(frame);
+		break;
+	}
+}
+
+void handle_trap(struct frame *frame)
+{
+	struct cpu *cpu = this_cpu();
+	uint64_t esr = read_sysreg(esr_el2);
+
+	if (cpu->lacks_pmmir)
+		pmmir_follow_vectors(cpu);
+	if (!register_access(cpu, frame, esr))
+		other_trap(cpu, frame, esr);
+}
+
+void handle_interrupt(struct frame *frame, bool group1)
+{
+	/* These four bits are zero at EL0 alone, in AArch32 too. */
+	gic_interrupt(this_cpu(), group1, FIELD(frame->pstate, 0, 4) != 0);
+}
+
+void handle_crash(void)
+{
+	fatal("crashed at 0x%lx, with ESR 0x%lx", read_sysreg(elr_el2), read_sysreg(esr_el2));
+}

@@ -1,0 +1,64 @@
+"""Run the guest at EL1 under the monitor, which gives it a virtual PMU."""
+import dataclasses
+from pathlib import Path
+
+from . import elf
+from .arch import AARCH64, ARMV7
+from .errors import LabError
+from .machine import Boot, Machine
+
+MODES = ["absent", "raz", "cycles", "v1", "v2", "v3", "v3p1", "v3p4", "v3p5"]
+IMAGE = "monitor-aarch64.elf"
+PACKAGE = Path(__file__).resolve().parent
+
+# As in firmware/monitor/layout.h. The arguments are three 64-bit words: see main.c there.
+ARGUMENTS_ADDRESS = 0x47fff000
+MOST_CPUS = 8
+LEAST_MIB = 256
+
+CPU_FOR_AARCH32 = "cortex-a53"
+
+
+def is_aarch32(image: Path | None) -> bool:
+    return image is not None and elf.machine(image) == ARMV7.elf_machine
+
+
+def check(machine: Machine) -> None:
+    if machine.arch is not AARCH64:
+        raise LabError("--vpmu needs an arm64 CPU; an ARMv7 ELF --image runs on "
+                       f"{CPU_FOR_AARCH32} as an AArch32 guest")
+    if "pmu=off" in machine.cpu:
+        raise LabError("--vpmu needs a CPU with a PMU; --vpmu absent hides it from the guest")
+    if machine.el3:
+        raise LabError("--vpmu cannot be used with --el3: the monitor starts at EL2")
+    if machine.cpus > MOST_CPUS:
+        raise LabError(f"--vpmu runs on at most {MOST_CPUS} CPUs")
+    if machine.memory_mib < LEAST_MIB:
+        raise LabError(f"--vpmu needs --memory {LEAST_MIB}M or more")
+
+
+def qemu_arguments(mode: str, boot: Boot) -> list[str]:
+    """QEMU loads the guest as usual, but the first CPU starts in the monitor."""
+    devices = [f"file={_escaped(_find_image())},cpu-num=0"]
+    entry = 0 if elf.machine(boot.image) is None else elf.entry_point(boot.image)
+    aarch32 = is_aarch32(boot.image)
+    if aarch32:
+        # -kernel takes no 32-bit ELF file on a 64-bit CPU.
+        devices = [f"file={_escaped(boot.image)}"]
+        boot = dataclasses.replace(boot, image=_find_image())
+    for index, word in enumerate([int.from_bytes(mode.encode(), "little"), entry, aarch32]):
+        devices.append(f"addr={ARGUMENTS_ADDRESS + 8 * index:#x},data={word:#x},data-len=8")
+    return boot.qemu_arguments() + [word for device in devices
+                                    for word in ("-device", f"loader,{device}")]
+
+
+def _find_image() -> Path:
+    """Installed beside this package, or in dist/ beside dist/host."""
+    for place in (PACKAGE.parent / "firmware", PACKAGE.parent / "../../../firmware"):
+        if (place / IMAGE).is_file():
+            return (place / IMAGE).resolve()
+    raise LabError(f"--vpmu needs {IMAGE}, which has not been built (make dist)")
+
+
+def _escaped(path: Path) -> str:
+    return str(path).replace(",", ",,")
