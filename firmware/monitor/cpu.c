@@ -4,11 +4,11 @@
 #include "common/print.h"
 #include "monitor.h"
 
-#define HCR_FMO BIT(3) /* interrupts come here, and the guest's GIC interface is the virtual one */
-#define HCR_IMO BIT(4)
-#define HCR_TID3 BIT(18) /* trap the ID registers */
-#define HCR_TSC BIT(19)	 /* trap SMC */
-#define HCR_RW BIT(31)	 /* EL1 is AArch64 */
+#define HCR_FMO BIT(3)				    /* FIQs come here */
+#define HCR_IMO BIT(4)				    /* IRQs too */
+#define HCR_TID3 BIT(18)			    /* trap the ID registers */
+#define HCR_TSC BIT(19)				    /* trap SMC */
+#define HCR_RW BIT(31)				    /* EL1 is AArch64 */
 #define HCR_UNTRAPPED (BIT(40) | BIT(41) | BIT(53)) /* pointer authentication, and SCXTNUM */
 
 #define CPTR_RES1 0x33ff

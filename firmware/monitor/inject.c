@@ -81,9 +81,10 @@ void inject_abort(struct frame *frame, bool is_fetch)
 	/* In AArch32, this holds DFAR and IFAR, and ESR_EL1 holds DFSR. */
 	write_sysreg(far_el1, read_sysreg(far_el2));
 	if (!guest_is_aarch32()) {
-		inject_exception(frame, (is_fetch ? ESR_FETCH_ABORT : ESR_DATA_ABORT) |
-						(vector_offset(frame->pstate) < 0x400 ? ESR_FROM_EL1 : 0) |
-						(read_sysreg(esr_el2) & ESR_WRITE) | ESR_EXTERNAL_ABORT);
+		inject_exception(frame,
+				 (is_fetch ? ESR_FETCH_ABORT : ESR_DATA_ABORT) |
+					 (vector_offset(frame->pstate) < 0x400 ? ESR_FROM_EL1 : 0) |
+					 (read_sysreg(esr_el2) & ESR_WRITE) | ESR_EXTERNAL_ABORT);
 		return;
 	}
 	if (is_fetch)

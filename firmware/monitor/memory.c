@@ -20,7 +20,14 @@
 #define RESERVATION_SIZE 16
 
 /* Indexes of the big-endian words of a device tree's header. */
-enum { MAGIC, TOTAL_SIZE, STRUCTURE, STRINGS, RESERVATIONS, STRINGS_SIZE = 8 };
+enum {
+	MAGIC,
+	TOTAL_SIZE,
+	STRUCTURE,
+	STRINGS,
+	RESERVATIONS,
+	STRINGS_SIZE = 8
+};
 
 static _Alignas(2 * PAGE) uint64_t all_memory[2 * ENTRIES];
 static _Alignas(PAGE) uint64_t devices[ENTRIES], first_ram[ENTRIES], gic[ENTRIES];

@@ -11,11 +11,11 @@
 
 #include "layout.h"
 
-#define read_sysreg(name)                                       \
-	__extension__({                                         \
-		uint64_t value_;                                \
+#define read_sysreg(name)                                          \
+	__extension__({                                            \
+		uint64_t value_;                                   \
 		__asm__ volatile("mrs %0, " #name : "=r"(value_)); \
-		value_;                                         \
+		value_;                                            \
 	})
 #define write_sysreg(name, value) \
 	__asm__ volatile("msr " #name ", %0" : : "r"((uint64_t)(value)) : "memory")
@@ -55,11 +55,11 @@ struct vcpu {
 struct cpu {
 	struct pmk_vpmu_hardware counters;
 	struct vcpu *vcpu;
-	uint64_t ticks_per_event;   /* of the EL2 timer, times 2^32 */
-	uint32_t least_wait;	    /* in events */
-	bool lacks_pmmir;	    /* although the guest is shown one: see pmmir.c */
-	uint64_t watched_vectors;   /* the guest's VBAR_EL1, as pmmir.c last saw it */
-	uint64_t id_registers[64];  /* by CRm and op2 */
+	uint64_t ticks_per_event;  /* of the EL2 timer, times 2^32 */
+	uint32_t least_wait;	   /* in events */
+	bool lacks_pmmir;	   /* although the guest is shown one: see pmmir.c */
+	uint64_t watched_vectors;  /* the guest's VBAR_EL1, as pmmir.c last saw it */
+	uint64_t id_registers[64]; /* by CRm and op2 */
 	struct pmk_drv_cpu driver;
 	unsigned int waiting_count;
 	uint64_t waiting[MAX_WAITING]; /* interrupts for which no list register is free yet */

@@ -41,7 +41,7 @@ void pmmir_init(struct cpu *cpu)
 	pmmir_follow_vectors(cpu);
 }
 
-/* Nothing traps a write of VBAR_EL1. But a guest traps to learn that it has PMMIR, if not before. */
+/* No write of VBAR_EL1 traps. But a guest traps to learn that it has PMMIR, if not before. */
 void pmmir_follow_vectors(struct cpu *cpu)
 {
 	uint64_t vectors = read_sysreg(vbar_el1);
@@ -53,7 +53,7 @@ void pmmir_follow_vectors(struct cpu *cpu)
 	write_sysreg(dbgbvr1_el1, vectors + 0x200);
 }
 
-/* 0 if the guest cannot read it. The translation obeys stage 2, so it never leads to the monitor. */
+/* 0 if the guest cannot read it. Stage 2 applies, so this never reads the monitor's memory. */
 static uint32_t guest_instruction(uint64_t address)
 {
 	uint64_t guests_par = read_sysreg(par_el1), par;

@@ -39,7 +39,8 @@ void pmu_init_cpu(struct cpu *cpu, unsigned int host_counters)
 	if (!error)
 		error = pmk_vpmu_hardware_init(&cpu->counters, &cpu->driver, host_counters);
 	if (error)
-		fatal("the PMU cannot be shared (error %d): %s", -error, pmk_drv_explain(cpu->driver.fault));
+		fatal("the PMU cannot be shared (error %d): %s", -error,
+		      pmk_drv_explain(cpu->driver.fault));
 	write_sysreg(mdcr_el2, read_sysreg(mdcr_el2) | PMK_MDCR_EL2_TPM);
 	cpu->ticks_per_event = (read_sysreg(cntfrq_el0) << 32) / EVENTS_PER_SECOND;
 }

@@ -22,7 +22,7 @@ enum offset {
 	CLEAR_PENDING = 0x280,
 	SET_ACTIVE = 0x300,
 	CLEAR_ACTIVE = 0x380,
-	PRIORITY = 0x400, /* a byte each */
+	PRIORITY = 0x400,    /* a byte each */
 	PPI_TRIGGER = 0xc04, /* two bits each */
 	PAGE_SIZE = 0x1000,
 };
@@ -123,7 +123,7 @@ static uint32_t access_word(unsigned int number, unsigned int offset, bool write
 	value = (value & lanes) | (sets_or_clears ? 0 : seen & ~lanes);
 	mmio_write(page + offset, (value & ~ours) | (sets_or_clears ? 0 : real & ours));
 	write_line(vcpu, offset, value);
-	/* The maintenance interrupt makes that CPU, which may be another, look at its line again. */
+	/* This makes that CPU, which may be another, look at its line again. */
 	mmio_write(page + SET_PENDING, BIT(INTID_MAINTENANCE));
 	return 0;
 }
@@ -136,6 +136,7 @@ bool redistributor_access(uint64_t address, unsigned int size, bool write, uint3
 	if (number >= redistributor_count() || size > 4 || address % size)
 		return false;
 	*value = access_word(number, address % PAGE_SIZE & ~3U, write, *value << shift,
-			     (BIT(8 * size) - 1) << shift) >> shift;
+			     (BIT(8 * size) - 1) << shift) >>
+		 shift;
 	return true;
 }

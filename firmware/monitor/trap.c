@@ -73,8 +73,8 @@ static void skip_instruction(struct frame *frame, uint64_t esr)
 /* The only device that the monitor emulates is a page of each redistributor. */
 static void data_abort(struct frame *frame, uint64_t esr)
 {
-	uint64_t address = FIELD(read_sysreg(hpfar_el2), 4, 40) << 12 |
-			   FIELD(read_sysreg(far_el2), 0, 12);
+	uint64_t address =
+		FIELD(read_sysreg(hpfar_el2), 4, 40) << 12 | FIELD(read_sysreg(far_el2), 0, 12);
 	unsigned int rt = FIELD(esr, 16, 5), size = 1U << FIELD(esr, 22, 2);
 	uint32_t value = rt == ZERO_REGISTER ? 0 : frame->x[rt];
 	bool write = esr & ABORT_IS_WRITE;

@@ -267,10 +267,11 @@ struct pmk_vpmu_hardware {
 };
 
 /*
- * Borrows, from this CPU's initialised driver, the cycle counter and all event counters but the last
- * `host_counters`. The caller sets MDCR_EL2.TPM, and calls pmk_vpmu_sync() on the PMU's interrupt.
- * -PMK_EBUSY: the host is using one of them. -PMK_ENOSPC: there are fewer than `host_counters`.
- * -PMK_EOPNOTSUPP: there is no PMU, or it has no filters to leave the hypervisor's time out.
+ * Borrows, from this CPU's initialised driver, the cycle counter and all event counters but the
+ * last `host_counters`. The caller sets MDCR_EL2.TPM, and calls pmk_vpmu_sync() on the PMU's
+ * interrupt. -PMK_EBUSY: the host is using one of them. -PMK_ENOSPC: there are fewer than
+ * `host_counters`. -PMK_EOPNOTSUPP: there is no PMU, or it has no filters to leave the hypervisor's
+ * time out.
  */
 int pmk_vpmu_hardware_init(struct pmk_vpmu_hardware *hardware, struct pmk_drv_cpu *driver,
 			   unsigned int host_counters);

@@ -192,7 +192,7 @@ static void write_counter(struct pmk_vpmu *vpmu, unsigned int n, uint64_t value,
 	if (low_half)
 		value = (read_counter(vpmu, n) & ~(uint64_t)UINT32_MAX) | (uint32_t)value;
 	set_counter(vpmu, n, value);
-	pmk_vpmu_arm(vpmu, UINT32_C(1) << n);
+	pmk_vpmu_arm(vpmu, counter_bit(n));
 }
 
 static void write_type(struct pmk_vpmu *vpmu, unsigned int n, uint32_t value, bool low_half)
@@ -202,9 +202,9 @@ static void write_type(struct pmk_vpmu *vpmu, unsigned int n, uint32_t value, bo
 
 	if (type == vpmu->type[n])
 		return;
-	pmk_vpmu_collect(vpmu, UINT32_C(1) << n);
+	pmk_vpmu_collect(vpmu, counter_bit(n));
 	vpmu->type[n] = type;
-	pmk_vpmu_program(vpmu, UINT32_C(1) << n);
+	pmk_vpmu_program(vpmu, counter_bit(n));
 }
 
 /* The counters that these bits of PMCR concern, given those that concern each kind. */

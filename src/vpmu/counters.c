@@ -34,7 +34,7 @@ static uint64_t add(struct pmk_vpmu *vpmu, unsigned int n, uint64_t ticks)
 
 	vpmu->value[n] = (vpmu->value[n] + ticks) & pmk_stored_mask(vpmu->version, n);
 	if (overflows)
-		vpmu->flags |= UINT32_C(1) << n;
+		vpmu->flags |= counter_bit(n);
 	return overflows;
 }
 
@@ -125,7 +125,7 @@ void pmk_vpmu_offer(struct pmk_vpmu *vpmu, uint32_t counters, uint32_t event)
 
 		if (counts(vpmu, n, event, 1U << vpmu->el)) {
 			advance(vpmu, n, uncollected(vpmu, n) + 1);
-			pmk_vpmu_arm(vpmu, UINT32_C(1) << n);
+			pmk_vpmu_arm(vpmu, counter_bit(n));
 		}
 	}
 	pmk_vpmu_update_irq(vpmu);
@@ -155,7 +155,7 @@ void pmk_vpmu_program(struct pmk_vpmu *vpmu, uint32_t counters)
 
 		if (needs_backend(vpmu, event)) {
 			vpmu->backend->ops->select(vpmu->backend, n, event, levels_of(vpmu, n));
-			vpmu->backed |= UINT32_C(1) << n;
+			vpmu->backed |= counter_bit(n);
 		}
 	}
 	pmk_vpmu_arm(vpmu, counters);

@@ -15,6 +15,11 @@
 
 #define CYCLE_COUNTER_BIT (UINT32_C(1) << PMK_CYCLE_COUNTER)
 
+static inline uint32_t counter_bit(unsigned int n)
+{
+	return UINT32_C(1) << n % PMK_VPMU_SLOTS;
+}
+
 /* Takes the lowest counter out of a set that is not empty. */
 static inline unsigned int next_counter(uint32_t *counters)
 {

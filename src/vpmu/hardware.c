@@ -23,10 +23,10 @@ static void hardware_select(struct pmk_vpmu_backend *backend, unsigned int n, ui
 {
 	const struct pmk_drv_info *info = &hardware_of(backend)->driver->info;
 	uint32_t field = event & pmk_event_mask(info->version);
+	/* A number too long for the host would name some other event, so it counts nowhere. */
+	uint32_t filter = pmk_filter_for_levels(field == event ? levels : 0, info->levels);
 
-	/* A number too long for the host's field would name some other event, so it counts nowhere. */
-	pmk_drv_counter_set_type(n, (n == PMK_CYCLE_COUNTER ? 0 : field) |
-					    pmk_filter_for_levels(field == event ? levels : 0, info->levels));
+	pmk_drv_counter_set_type(n, n == PMK_CYCLE_COUNTER ? filter : filter | field);
 }
 
 /* With its upper half all ones, a 64-bit counter overflows at the same event as a 32-bit one. */
@@ -39,8 +39,9 @@ static void hardware_arm(struct pmk_vpmu_backend *backend, unsigned int n, uint6
 	if (n == PMK_CYCLE_COUNTER && hardware->needs_mcrr)
 		pmk_drv_mcrr_cycles(start);
 	else
-		pmk_drv_counter_write(n, hardware->long_counters >> n & 1 ? start : (uint32_t)start);
-	pmk_drv_reg_write(PMK_PMOVSCLR, UINT32_C(1) << n);
+		pmk_drv_counter_write(n,
+				      hardware->long_counters >> n & 1 ? start : (uint32_t)start);
+	pmk_drv_reg_write(PMK_PMOVSCLR, counter_bit(n));
 	pmk_drv_barrier(); /* so that a read, of the counter or of the flags, sees this */
 }
 

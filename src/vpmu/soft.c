@@ -21,7 +21,7 @@ static void soft_arm(struct pmk_vpmu_backend *backend, unsigned int n, uint64_t 
 
 	soft->progress[n].count = 0;
 	soft->progress[n].headroom = headroom;
-	soft->due &= ~(UINT32_C(1) << n);
+	soft->due &= ~counter_bit(n);
 }
 
 static uint64_t soft_count(struct pmk_vpmu_backend *backend, unsigned int n)
@@ -72,7 +72,7 @@ static uint32_t counters_of(const struct pmk_vpmu_soft *soft, uint16_t event, un
 		unsigned int n = next_counter(&left);
 
 		if (soft->event[n] == event && soft->levels[n] >> el & 1)
-			counters |= UINT32_C(1) << n;
+			counters |= counter_bit(n);
 	}
 	return counters;
 }
@@ -87,7 +87,7 @@ static void step(struct pmk_vpmu_soft *soft, uint32_t counters, unsigned int el,
 		uint64_t count = soft->progress[n].count += events;
 
 		if (count > soft->progress[n].headroom || count >= LARGEST_STEP)
-			soft->due |= UINT32_C(1) << n;
+			soft->due |= counter_bit(n);
 	}
 	if (soft->due)
 		pmk_vpmu_sync(soft->backend.vpmu, el);
