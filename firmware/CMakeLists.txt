@@ -28,6 +28,7 @@ function(pmukit_firmware name)
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
 
+add_subdirectory(selftest)
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/bare-metal examples)
 
 if(PMUKIT_FIRMWARE_ARCH STREQUAL aarch64)

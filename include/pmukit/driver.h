@@ -46,13 +46,14 @@ enum pmk_drv_fault {
 	/* From pmk_drv_init(). */
 	PMK_DRV_NO_HARDWARE,   /* -PMK_ENODEV */
 	PMK_DRV_READS_AS_ZERO, /* -PMK_EIO */
-	PMK_DRV_NEEDS_SPME,    /* -PMK_EACCES, as are the next six */
+	PMK_DRV_NEEDS_SPME,    /* -PMK_EACCES, as are the next seven */
 	PMK_DRV_NEEDS_SPNIDEN,
 	PMK_DRV_STOPPED_BY_MPMX,
 	PMK_DRV_STOPPED_BY_HPMD,
 	PMK_DRV_STOPPED_BY_SCCD,
 	PMK_DRV_STOPPED_BY_MCCD,
 	PMK_DRV_STOPPED_BY_HCCD,
+	PMK_DRV_STUCK, /* and no control explains it */
 	/* From the other calls. */
 	PMK_DRV_NO_SUCH_EVENT,	 /* -PMK_ENOENT */
 	PMK_DRV_NO_FREE_COUNTER, /* -PMK_EBUSY */

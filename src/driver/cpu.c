@@ -87,17 +87,26 @@ static bool counts(const struct pmk_drv_cpu *cpu, unsigned int counter, uint32_t
 }
 
 /* A level can read its own controls. Those of EL3 are all that can stop a lower one. */
-static enum pmk_drv_fault find_prohibition(const struct pmk_drv_info *info, bool events)
+static enum pmk_drv_fault why_no_events(const struct pmk_drv_info *info)
 {
-	if (pmk_drv_is_aarch32() && info->version < PMK_PMU_V3)
-		return PMK_DRV_NEEDS_SPNIDEN;
-	if (info->level == 2 &&
-	    pmk_drv_reg_read(PMK_MDCR_EL2) & (events ? PMK_MDCR_EL2_HPMD : PMK_MDCR_EL2_HCCD))
-		return events ? PMK_DRV_STOPPED_BY_HPMD : PMK_DRV_STOPPED_BY_HCCD;
-	if (info->level == 3 &&
-	    pmk_drv_reg_read(PMK_MDCR_EL3) & (events ? PMK_MDCR_EL3_MPMX : PMK_MDCR_EL3_MCCD))
-		return events ? PMK_DRV_STOPPED_BY_MPMX : PMK_DRV_STOPPED_BY_MCCD;
-	return events ? PMK_DRV_NEEDS_SPME : PMK_DRV_STOPPED_BY_SCCD;
+	uint64_t mdcr_el3 = info->level == 3 ? pmk_drv_reg_read(PMK_MDCR_EL3) : 0;
+
+	if (info->level == 2 && pmk_drv_reg_read(PMK_MDCR_EL2) & PMK_MDCR_EL2_HPMD)
+		return PMK_DRV_STOPPED_BY_HPMD;
+	if (mdcr_el3 & PMK_MDCR_EL3_MPMX)
+		return PMK_DRV_STOPPED_BY_MPMX;
+	return mdcr_el3 & PMK_MDCR_EL3_SPME ? PMK_DRV_STUCK : PMK_DRV_NEEDS_SPME;
+}
+
+static enum pmk_drv_fault why_no_cycles(const struct pmk_drv_info *info)
+{
+	if (info->version < PMK_PMU_V3P5)
+		return PMK_DRV_STUCK;
+	if (info->level == 2 && pmk_drv_reg_read(PMK_MDCR_EL2) & PMK_MDCR_EL2_HCCD)
+		return PMK_DRV_STOPPED_BY_HCCD;
+	if (info->level == 3 && pmk_drv_reg_read(PMK_MDCR_EL3) & PMK_MDCR_EL3_MCCD)
+		return PMK_DRV_STOPPED_BY_MCCD;
+	return PMK_DRV_STOPPED_BY_SCCD;
 }
 
 static enum pmk_drv_fault check_counting(struct pmk_drv_cpu *cpu)
@@ -108,13 +117,14 @@ static enum pmk_drv_fault check_counting(struct pmk_drv_cpu *cpu)
 		cpu->prohibited = CYCLE_BIT;
 	if (info->event_counters && !counts(cpu, 0, PMK_EVENT_SW_INCR)) {
 		cpu->prohibited |= ~CYCLE_BIT;
-		return find_prohibition(info, true);
+		return pmk_drv_is_aarch32() && info->version < PMK_PMU_V3 ? PMK_DRV_NEEDS_SPNIDEN
+									  : why_no_events(info);
 	}
 	/* The one event that can be tried without PMCEID, and that some cores do lack. */
 	if (pmk_drv_is_aarch32() && info->event_counters && !info->has_pmceid &&
 	    !counts(cpu, 0, PMK_EVENT_INST_RETIRED))
 		info->pmceid[0] &= ~pmk_pmceid_bit(PMK_EVENT_INST_RETIRED);
-	return cpu->prohibited ? find_prohibition(info, false) : PMK_DRV_NO_FAULT;
+	return cpu->prohibited ? why_no_cycles(info) : PMK_DRV_NO_FAULT;
 }
 
 int pmk_drv_init(struct pmk_drv_cpu *cpu, unsigned int options)
@@ -200,7 +210,7 @@ int pmk_drv_fail(struct pmk_drv_cpu *cpu, enum pmk_drv_fault fault)
 	static const int8_t errors[] = {
 		[PMK_DRV_NO_HARDWARE] = -PMK_ENODEV,
 		[PMK_DRV_READS_AS_ZERO] = -PMK_EIO,
-		[PMK_DRV_NEEDS_SPME... PMK_DRV_STOPPED_BY_HCCD] = -PMK_EACCES,
+		[PMK_DRV_NEEDS_SPME... PMK_DRV_STUCK] = -PMK_EACCES,
 		[PMK_DRV_NO_SUCH_EVENT] = -PMK_ENOENT,
 		[PMK_DRV_NO_FREE_COUNTER] = -PMK_EBUSY,
 		[PMK_DRV_BAD_ARGUMENT] = -PMK_EINVAL,

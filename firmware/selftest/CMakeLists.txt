@@ -1,0 +1,6 @@
+include(sources.cmake)
+pmukit_firmware(selftest SOURCES main.c ${PMUKIT_SELFTEST_SOURCES} LIBRARIES pmukit_catalog)
+if(PMUKIT_FIRMWARE_ARCH STREQUAL armv7)
+  target_sources(selftest PRIVATE conditional.c)
+endif()
+install(TARGETS selftest DESTINATION .)

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* The comments around the TAP results: what was tested, and what the results come to. */
+#ifndef PMUKIT_SELFTEST_SUMMARY_H
+#define PMUKIT_SELFTEST_SUMMARY_H
+
+#include "selftest/check.h"
+
+/* Of several, the last in this order stands. */
+enum verdict {
+	SKIPPED,
+	PASSED,
+	FAILED,
+	VERDICTS
+};
+
+struct summary {
+	unsigned int checks[VERDICTS];
+	enum verdict counting[KINDS], sampling[KINDS];
+};
+
+void print_subject(void);
+void add_to_summary(struct summary *summary, const struct check *check, enum verdict verdict);
+void print_summary(const struct summary *summary);
+
+#endif
