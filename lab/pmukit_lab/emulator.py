@@ -67,7 +67,8 @@ class Emulator:
             for end in self._sinks:
                 selector.register(end, selectors.EVENT_READ, end)
             while selector.get_map() and not done():
-                for key, _ in selector.select():
+                # A signal that comes just before the wait is handled only after it.
+                for key, _ in selector.select(timeout=0.5):
                     if data := _receive(key.data):
                         self._sinks[key.data](data)
                     else:

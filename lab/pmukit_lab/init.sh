@@ -103,7 +103,7 @@ end_all_but() {
 
 # A file is as the host sent it if it has the date of /init, and the name that it had at the start.
 send_results() {
-	find . -type l ! -newer /init -delete
+	find . -type l ! -newer /init -exec rm {} +
 	find . -type f ! -newer /init -print0 | while IFS= read -r -d '' file; do
 		[ ! "$file" -ef "/lab/work/$file" ] || printf '%s\0' "$file"
 	done | xargs -0 rm -f

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from . import boards, kernel, monitor
-from .arch import AARCH64
+from .arch import AARCH64, ARMV7
 from .errors import LabError
 from .machine import Machine
 
@@ -80,6 +80,9 @@ def parse(arguments: list[str], version: str) -> Options:
     boards.check(board, machine)
     if machine.vpmu:
         monitor.check(machine)
+    if machine.arch is ARMV7 and machine.cpus > 1 and not given.image:
+        raise LabError("ARMv7 Linux runs on one CPU only: while it counts instructions, QEMU 7.2 "
+                       "never leaves a CPU that spins waiting for another, and the boot hangs")
     return Options(work=_work(given, parser), machine=machine, board=board, device_tree=given.dtb,
                    append=" ".join(given.append), timeout=given.timeout, verbose=given.verbose,
                    quiet=given.quiet)
@@ -148,7 +151,8 @@ def _add_linux_options(parser: _Parser) -> None:
     add("--kernel", choices=list(kernel.SUITE_OF), help=f"default {kernel.DEFAULT_VERSION}")
     add("--add", type=Path, action="append", default=[], metavar="FILE",
         help="copy a file or directory into the working directory")
-    add("--peers", action="store_true", help="add perf and PAPI")
+    add("--peers", action="store_true",
+        help="add perf and PAPI; PAPI needs --sysctl kernel.perf_event_paranoid=2")
     add("--env", type=_assignment(r"[A-Za-z_]\w*"), action="append", default=[],
         metavar="NAME=VALUE", help="set an environment variable")
     add("--sysctl", type=_assignment(r"\w[\w./-]*"), action="append", default=[],

@@ -51,12 +51,13 @@ class MarkedStream:
 def forward_stdin(port: socket.socket) -> None:
     """Copy standard input to the port, in the background, and then close that direction."""
     def copy() -> None:
+        # Signals must wake the main thread. With SIGTTIN blocked, a background job also takes
+        # the terminal as empty, and is not stopped for reading it.
+        signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         with contextlib.suppress(OSError):
             while data := os.read(STDIN, 1 << 16):
                 port.sendall(data)
         with contextlib.suppress(OSError):
             port.shutdown(socket.SHUT_WR)
 
-    # As a background job, take the terminal as empty rather than be stopped for reading it.
-    signal.signal(signal.SIGTTIN, signal.SIG_IGN)
     threading.Thread(target=copy, daemon=True).start()

@@ -14,7 +14,7 @@ from support.paths import LAB
 BATCH_RUNNER = Path(__file__).with_name("batch.sh")
 
 # Real time for a whole boot. It only has to catch a hang, however loaded the host is.
-BOOT_TIMEOUT = 900
+BOOT_TIMEOUT = 400
 
 
 @dataclass(frozen=True)

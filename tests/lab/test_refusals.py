@@ -1,0 +1,66 @@
+"""What the lab refuses before it boots, and what it says."""
+import os
+import subprocess
+
+import pytest
+
+from support import paths
+from support.lab import run_lab
+
+ARM64_PROGRAM = str(paths.program("lab_loop"))
+ARMV7_PROGRAM = str(paths.program("lab_loop", "armv7"))
+
+
+@pytest.fixture(scope="module")
+def here(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("here")
+    (directory / "x86").write_bytes(b"\x7fELF\2\1\1".ljust(16, b"\0") + b"\2\0\x3e\0".ljust(48))
+    (directory / "x86").chmod(0o755)
+    os.mkfifo(directory / "fifo")
+    directory.joinpath(*["deep"] * 101).mkdir(parents=True)
+    for name, size in [("deep/large", 0), ("large", 200 << 20), ("huge", 5 << 30)]:
+        with open(directory / name, "wb") as file:
+            file.truncate(size)
+    return directory
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ("", "give either a command"),
+    ("--image x86 -- true", "give either a command"),
+    ("--image x86 --peers", "--peers needs a command"),
+    ("--image absent", "there is no file 'absent'"),
+    ("--bord plain -- true", "unrecognized arguments: --bord"),
+    ("--board tiny -- true", "no board 'tiny'; there are: plain, big-little"),
+    ("--board big-little --cpus 1 -- true", "needs at least 2 CPUs"),
+    ("--board big-little --cpu cortex-a15 -- true", "needs an arm64 CPU"),
+    ("--cpu cortex-a15 --cpus 2 -- true", "ARMv7 Linux runs on one CPU only"),
+    ("--board no-irq --dtb x86 -- true", "not allowed with"),
+    ("--kernel 5.4 -- true", "6.12"),
+    ("--cpus 0 -- true", "'0' is not a whole number above 0"),
+    ("--timeout nan -- true", "'nan' is not a number of seconds"),
+    ("--memory lots -- true", "'lots' is not a size"),
+    ("--env 1x=2 -- true", "'1x=2' is not NAME=VALUE"),
+    ("--sysctl kernel.x -- true", "'kernel.x' is not NAME=VALUE"),
+    ("--add absent -- true", "cannot add absent: no such file"),
+    ("--add fifo -- true", "cannot add fifo: not a file or directory"),
+    ("--add large --add deep/large -- true", "each would be /work/large"),
+    ("--add deep -- true", "100 deep"),
+    ("--add large -- true", "need --memory"),
+    ("--add huge --memory 64G -- true", "the limit is 1024"),
+    ("--results x86/out -- true", "cannot make x86/out"),
+    ("-- ./x86", "x86 is built for x86-64, but the CPU is aarch64: build it with aarch64-linux"),
+    ("--add x86 -- true", "built for x86-64"),
+    (["--", ARMV7_PROGRAM], "built for armv7, but the CPU is aarch64: use --cpu cortex-a15"),
+    (["--cpu", "cortex-a7", "--image", ARM64_PROGRAM], "use --cpu cortex-a76"),
+])
+def test_refusal(here, arguments, message):
+    outcome = run_lab(*(arguments.split() if isinstance(arguments, str) else arguments), cwd=here)
+    assert (outcome.status, outcome.stdout) == (125, "")
+    assert message in outcome.stderr
+
+
+def test_missing_host_programs_are_named_with_their_packages(tmp_path):
+    done = subprocess.run([paths.LAB, "--", "true"], capture_output=True, text=True, cwd=tmp_path,
+                          env={"PATH": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)})
+    assert done.returncode == 125
+    assert "apt-get install device-tree-compiler mmdebstrap qemu-system-arm" in done.stderr
