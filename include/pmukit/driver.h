@@ -106,10 +106,11 @@ struct pmk_drv_info {
 
 /* Fill in the request and zero the rest. It belongs to the driver from open to close. */
 struct pmk_drv_event {
-	uint16_t code;	 /* the event's number */
-	uint8_t levels;	 /* the PMK_DRV_ELn to count at; 0 for the driver's own and all below */
-	uint8_t means;	 /* an enum pmk_drv_means */
-	uint64_t period; /* take a sample every so many events, up to 2^62; 0 only counts */
+	uint16_t code;	/* the event's number */
+	uint8_t levels; /* the PMK_DRV_ELn to count at; 0 for the driver's own and all below */
+	uint8_t means;	/* an enum pmk_drv_means */
+	/* Take a sample every so many events, up to 2^62, or 2^31 if extended. 0 only counts. */
+	uint64_t period;
 
 	/* Set by pmk_drv_open(). */
 	uint8_t counter; /* 0 to 30, PMK_CYCLE_COUNTER or PMK_INSTRUCTION_COUNTER; a pair's first */
@@ -117,16 +118,16 @@ struct pmk_drv_event {
 
 	/* private */
 	uint8_t status;
+	uint16_t skipped; /* periods that the throttle left for the next sample */
 	uint32_t type;
-	uintptr_t source;	 /* where to read the counter; 0 while the event is not on one */
-	unsigned long wrap_flag; /* `flag`, for an extended counter; else 0 */
-	uint64_t offset;	 /* the total, less the counter's signed value */
-	uint64_t due;		 /* the total at which the next sample falls */
-	uint64_t max_room;	 /* the most events that may pass without an overflow */
-	uint64_t write_mask;	 /* the bits of the counter that exist */
+	uintptr_t source;	  /* where to read the counter: `home`, while the event is on it */
+	unsigned long wrap_flag;  /* `flag`, for an extended counter; else 0 */
+	uint64_t offset;	  /* the total, less the counter's signed value */
+	uint64_t saved;		  /* that value, while the event is not on the counter */
+	unsigned long write_mask; /* the bits of the counter that exist */
 	unsigned long flag;
-	uintptr_t home; /* `source` when it is not 0 */
-	struct pmk_drv_cpu *cpu;
+	uintptr_t home;
+	struct pmk_drv_group *group;
 };
 
 /* Events that start and stop at the same instant. */
@@ -135,10 +136,12 @@ struct pmk_drv_group {
 	uint32_t task; /* as given to pmk_drv_open_task(); else 0 */
 
 	/* private */
-	uint8_t needs;
+	uint8_t features;
 	bool per_task;
-	unsigned long counters, running, interrupts;
-	struct pmk_drv_cpu *cpu; /* whose counters hold it now; NULL if none do */
+	unsigned long counters, running;
+	unsigned long watched;	  /* the flags that call for a reload */
+	unsigned long interrupts; /* the same, unless the CPU polls */
+	struct pmk_drv_cpu *cpu;  /* whose counters hold it now; NULL if none do */
 	struct pmk_drv_cpu *opener;
 	struct pmk_drv_group *next;
 };
@@ -166,10 +169,11 @@ struct pmk_drv_cpu {
 	struct pmk_drv_ring ring;
 
 	/* private */
-	uint8_t options, features;
-	uint32_t pmcr, pmuserenr, chain_type, grace, task_groups;
+	uint8_t features;
+	uint32_t pmcr, pmuserenr, chain_type, task_groups;
+	uint32_t grace; /* how late an overflow may be found; 0 if the CPU polls */
 	unsigned long present, free, lent, shared, prohibited;
-	struct pmk_drv_group *loaded, *saved, *task;
+	struct pmk_drv_group *loaded, *saved;
 };
 
 /* Read the ID registers and change nothing. `info->version` is PMK_PMU_NONE if there is no PMU. */
@@ -246,7 +250,10 @@ bool pmk_drv_handle_interrupt(struct pmk_drv_cpu *cpu, uintptr_t pc);
 void pmk_drv_poll(struct pmk_drv_cpu *cpu);
 #define PMK_DRV_POLL_DEADLINE (UINT32_C(1) << 30)
 
-/* The context-switch hook. `next` is the incoming task's group, or NULL if it has none. */
+/*
+ * The context-switch hook. `next` is the incoming task's group, or NULL if it has none. A sample
+ * that is still waiting for its interrupt goes to the outgoing task, at the caller's address.
+ */
 void pmk_drv_switch(struct pmk_drv_cpu *cpu, struct pmk_drv_group *next);
 
 /* Around a loss of power. Between the two, pmk_drv_read() is the only call allowed. */

@@ -11,7 +11,8 @@
  */
 #define UNPROVEN_INTERRUPT_DEADLINE (UINT32_C(1) << 16)
 
-void pmk_drv_quiesce(unsigned long counters)
+/* Stop the counters, and clear their interrupt enables and flags. */
+static void quiesce(unsigned long counters)
 {
 	pmk_drv_reg_write(PMK_PMCNTENCLR, counters);
 	pmk_drv_reg_write(PMK_PMINTENCLR, counters);
@@ -21,7 +22,7 @@ void pmk_drv_quiesce(unsigned long counters)
 
 void pmk_drv_reset(const struct pmk_drv_cpu *cpu)
 {
-	pmk_drv_quiesce(cpu->present & ~cpu->lent);
+	quiesce(cpu->present & ~cpu->lent);
 	pmk_drv_reg_write(PMK_PMUSERENR, cpu->pmuserenr);
 	pmk_drv_reg_write(PMK_PMCR, cpu->pmcr);
 	if (cpu->info.level == 2 ||
@@ -35,53 +36,48 @@ void pmk_drv_reset(const struct pmk_drv_cpu *cpu)
 	pmk_drv_barrier();
 }
 
-static uint32_t filter_for_all_levels(const struct pmk_drv_cpu *cpu)
-{
-	return pmk_filter_for_levels(15, cpu->info.levels);
-}
-
-static void choose_widths(struct pmk_drv_cpu *cpu)
+static void choose_means(struct pmk_drv_cpu *cpu, unsigned int options)
 {
 	enum pmk_pmu_version version = cpu->info.version;
+	uint32_t pmcr = PMK_PMCR_E;
+	unsigned int features = 0;
 
-	cpu->pmcr = PMK_PMCR_E;
-	cpu->features = SHORT_CYCLES;
 	if (!pmk_drv_is_aarch32() ||
-	    (pmk_has_long_cycle_counter(version) && cpu->options & PMK_DRV_HAS_MRRC)) {
-		cpu->pmcr |= PMK_PMCR_LC;
-		cpu->features = LONG_CYCLES;
+	    (pmk_has_long_cycle_counter(version) && options & PMK_DRV_HAS_MRRC)) {
+		pmcr |= PMK_PMCR_LC;
+		features |= LONG_CYCLES;
 	}
 	if (!pmk_drv_is_aarch32() && pmk_has_long_event_counters(version) &&
-	    !(cpu->options & PMK_DRV_NO_LONG_EVENTS)) {
-		cpu->pmcr |= PMK_PMCR_LP;
-		cpu->features |= LONG_EVENTS;
-		return;
+	    !(options & PMK_DRV_NO_LONG_EVENTS)) {
+		pmcr |= PMK_PMCR_LP;
+		features |= LONG_EVENTS;
 	}
-	cpu->features |= SHORT_EVENTS;
-	if (pmk_feeds_chain(version, cpu->pmcr, 0) &&
+	if (pmk_feeds_chain(version, pmcr, 0) &&
 	    pmk_pmceid_lists(cpu->info.pmceid, PMK_EVENT_CHAIN))
-		cpu->features |= CHAINING;
+		features |= CHAINING;
+	cpu->pmcr = pmcr;
+	cpu->features = features;
 	/* A pair's upper counter has a filter of its own, which must let every carry through. */
-	cpu->chain_type = PMK_EVENT_CHAIN | filter_for_all_levels(cpu);
+	cpu->chain_type = PMK_EVENT_CHAIN | pmk_filter_for_levels(15, cpu->info.levels);
 }
 
 /* Whether the counter moves, here and now. An emulator's clock may take a while to tick. */
 static bool counts(const struct pmk_drv_cpu *cpu, unsigned int counter, uint32_t event)
 {
 	unsigned long bit = 1UL << counter, state = pmk_drv_irq_save();
-	uint32_t value = 0;
+	uint32_t type = (cpu->chain_type - PMK_EVENT_CHAIN) | event, value = 0; /* at every level */
 
-	if (counter != PMK_CYCLE_COUNTER || pmk_has_filters(cpu->info.version))
-		pmk_drv_counter_set_type(counter, event | filter_for_all_levels(cpu));
-	pmk_drv_counter_write(counter, 0);
+	if (pmk_drv_is_aarch32() && counter == PMK_CYCLE_COUNTER &&
+	    !pmk_has_filters(cpu->info.version))
+		type = PMK_DRV_NO_TYPE;
+	pmk_drv_counter_program(counter, type, 0);
 	pmk_drv_reg_write(PMK_PMCNTENSET, bit);
 	for (int tries = 0; tries < 1000 && !value; tries++) {
 		pmk_drv_barrier();
-		if (counter != PMK_CYCLE_COUNTER)
-			pmk_drv_reg_write(PMK_PMSWINC, bit);
+		pmk_drv_reg_write(PMK_PMSWINC, 1);
 		value = pmk_drv_counter_read(counter);
 	}
-	pmk_drv_quiesce(bit);
+	quiesce(bit);
 	pmk_drv_irq_restore(state);
 	return value;
 }
@@ -134,11 +130,10 @@ int pmk_drv_init(struct pmk_drv_cpu *cpu, unsigned int options)
 	if (cpu->info.version == PMK_PMU_NONE)
 		return pmk_drv_fail(cpu, PMK_DRV_NO_HARDWARE);
 
-	cpu->options = options;
 	cpu->grace = options & PMK_DRV_INTERRUPT ? UNPROVEN_INTERRUPT_DEADLINE : 0;
 	cpu->present = pmk_counter_bits(cpu->info.event_counters) |
 		       (cpu->info.has_instruction_counter ? INSTRUCTION_BIT : 0);
-	choose_widths(cpu);
+	choose_means(cpu, options);
 	pmk_drv_reset(cpu);
 	if (!(pmk_drv_reg_read(PMK_PMCR) & PMK_PMCR_E)) {
 		cpu->present = 0;
@@ -183,7 +178,7 @@ int pmk_drv_set_user_access(struct pmk_drv_cpu *cpu, enum pmk_drv_user_access ac
 int pmk_drv_lend(struct pmk_drv_cpu *cpu, unsigned long counters)
 {
 	unsigned long state = pmk_drv_irq_save();
-	bool taken = counters & (~cpu->free | cpu->shared);
+	bool taken = counters & ~unclaimed(cpu);
 
 	if (!taken) {
 		cpu->free &= ~counters;
@@ -199,7 +194,7 @@ void pmk_drv_reclaim(struct pmk_drv_cpu *cpu, unsigned long counters)
 
 	counters &= cpu->lent;
 	if (counters)
-		pmk_drv_quiesce(counters);
+		quiesce(counters);
 	cpu->lent &= ~counters;
 	cpu->free |= counters;
 	pmk_drv_irq_restore(state);

@@ -2,25 +2,32 @@
 /* The life of a group: open, start, stop and close. */
 #include "driver/internal.h"
 
+/* The link of the CPU's list that points to the group, or the last if the group is not in it. */
+static struct pmk_drv_group **link_to(struct pmk_drv_cpu *cpu, const struct pmk_drv_group *group)
+{
+	struct pmk_drv_group **link = &cpu->loaded;
+
+	while (*link && *link != group)
+		link = &(*link)->next;
+	return link;
+}
+
 static int open_group(struct pmk_drv_cpu *cpu, struct pmk_drv_group *group,
-		      struct pmk_drv_event *events, unsigned int count, bool per_task)
+		      struct pmk_drv_event *events, unsigned int count, uint32_t task,
+		      bool per_task)
 {
 	unsigned long state = pmk_drv_irq_save();
-	enum pmk_drv_fault fault = cpu->present ? PMK_DRV_NO_FAULT : PMK_DRV_NO_HARDWARE;
+	struct pmk_drv_group **link = link_to(cpu, group);
+	enum pmk_drv_fault fault = PMK_DRV_BAD_ARGUMENT;
 
-	/* Opening it twice would tie the list in a knot. */
-	for (const struct pmk_drv_group *open = cpu->loaded; open; open = open->next)
-		if (open == group)
-			fault = PMK_DRV_BAD_ARGUMENT;
-	if (fault != PMK_DRV_BAD_ARGUMENT)
+	if (!*link) {
 		pmk_drv_zero(group, sizeof(*group));
-	if (!count)
-		fault = PMK_DRV_BAD_ARGUMENT;
-	if (!fault) {
 		group->events = events;
 		group->end = events + count;
-		fault = pmk_drv_place(
-			cpu, group, per_task ? cpu->free | cpu->shared : cpu->free & ~cpu->shared);
+		group->task = task;
+		group->features = cpu->features;
+		if (count)
+			fault = pmk_drv_place(cpu, group, per_task ? cpu->free : unclaimed(cpu));
 	}
 	if (!fault) {
 		group->opener = cpu;
@@ -29,7 +36,10 @@ static int open_group(struct pmk_drv_cpu *cpu, struct pmk_drv_group *group,
 			cpu->shared |= group->counters;
 			cpu->task_groups++;
 		} else {
-			pmk_drv_load(cpu, group);
+			cpu->free &= ~group->counters;
+			group->cpu = cpu;
+			*link = group;
+			pmk_drv_resume(cpu, group);
 		}
 	}
 	pmk_drv_irq_restore(state);
@@ -39,17 +49,13 @@ static int open_group(struct pmk_drv_cpu *cpu, struct pmk_drv_group *group,
 int pmk_drv_open(struct pmk_drv_cpu *cpu, struct pmk_drv_group *group, struct pmk_drv_event *events,
 		 unsigned int count)
 {
-	return open_group(cpu, group, events, count, false);
+	return open_group(cpu, group, events, count, 0, false);
 }
 
 int pmk_drv_open_task(struct pmk_drv_cpu *cpu, struct pmk_drv_group *group,
 		      struct pmk_drv_event *events, unsigned int count, uint32_t task)
 {
-	int error = open_group(cpu, group, events, count, true);
-
-	if (!error)
-		group->task = task;
-	return error;
+	return open_group(cpu, group, events, count, task, true);
 }
 
 void pmk_drv_close(struct pmk_drv_group *group)
@@ -57,16 +63,19 @@ void pmk_drv_close(struct pmk_drv_group *group)
 	unsigned long state = pmk_drv_irq_save();
 	struct pmk_drv_cpu *cpu = group->opener;
 
-	if (cpu) {
-		if (group->cpu)
-			pmk_drv_unload(cpu, group);
-		if (cpu->task == group)
-			cpu->task = NULL;
-		if (group->per_task && !--cpu->task_groups)
-			cpu->shared = 0;
-		group->opener = NULL;
-		group->per_task = false;
+	if (group->cpu) {
+		pmk_drv_suspend(cpu, group, CALLER);
+		*link_to(cpu, group) = group->next;
 	}
+	if (group->per_task) {
+		if (!--cpu->task_groups)
+			cpu->shared = 0;
+	} else if (cpu) {
+		cpu->free |= group->counters;
+	}
+	group->cpu = NULL;
+	group->opener = NULL;
+	group->per_task = false;
 	pmk_drv_irq_restore(state);
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the driver's files share. */
+/* What the driver's files share. The functions expect interrupts to be masked. */
 #ifndef PMUKIT_DRIVER_INTERNAL_H
 #define PMUKIT_DRIVER_INTERNAL_H
 
@@ -13,20 +13,30 @@
 #define CYCLE_BIT (1UL << PMK_CYCLE_COUNTER)
 #define INSTRUCTION_BIT (CYCLE_BIT << 1) /* 0 where a long has 32 bits, as in AArch32 */
 
-/* What a CPU has, and a task's group needs of each CPU that it runs on. */
+/* The means of a CPU. A task's group can move only between CPUs that have the same. */
 enum {
 	LONG_EVENTS = 1,
-	SHORT_EVENTS = 2,
-	LONG_CYCLES = 4,
-	SHORT_CYCLES = 8,
-	CHAINING = 16,
+	LONG_CYCLES = 2,
+	CHAINING = 4
 };
 
-/* A type that no register takes, for the cycle counter of PMUv1. */
-#define NO_TYPE UINT32_MAX
+/*
+ * An extended counter is loaded no further than this from its overflow. Its sign then tells on
+ * which side of the overflow it stands, and as much again is left for a late interrupt.
+ */
+#define EXTENDED_RANGE (UINT64_C(1) << 31)
 
-#define for_each_event(event, group) \
-	for (struct pmk_drv_event * (event) = (group)->events; (event) != (group)->end; (event)++)
+#define CALLER ((uintptr_t)__builtin_return_address(0))
+
+#define for_each_event(event, group)                                                 \
+	for (struct pmk_drv_event * (event) = (group)->events, *end_ = (group)->end; \
+	     (event) != end_; (event)++)
+
+/* The counters that no task may need either; the running one may have come from another CPU. */
+static inline unsigned long unclaimed(const struct pmk_drv_cpu *cpu)
+{
+	return cpu->free & ~cpu->shared & ~(cpu->loaded ? cpu->loaded->counters : 0);
+}
 
 /* Volatile, or the compiler would turn the loop into a call of memset(). */
 static inline void pmk_drv_zero(volatile void *object, size_t size)
@@ -35,11 +45,8 @@ static inline void pmk_drv_zero(volatile void *object, size_t size)
 		((volatile char *)object)[size] = 0;
 }
 
-/* Record the fault, and return its negative error number. */
+/* Record the fault, if it is one, and return its negative error number or 0. */
 int pmk_drv_fail(struct pmk_drv_cpu *cpu, enum pmk_drv_fault fault);
-
-/* Stop the counters, and clear their interrupt enables and flags. */
-void pmk_drv_quiesce(unsigned long counters);
 
 /* Bring the registers from any state to the driver's idle one. */
 void pmk_drv_reset(const struct pmk_drv_cpu *cpu);
@@ -48,8 +55,12 @@ void pmk_drv_reset(const struct pmk_drv_cpu *cpu);
 enum pmk_drv_fault pmk_drv_place(const struct pmk_drv_cpu *cpu, struct pmk_drv_group *group,
 				 unsigned long available);
 
-/* Put a group on its counters, which are free, or take it off them. Interrupts are masked. */
-void pmk_drv_load(struct pmk_drv_cpu *cpu, struct pmk_drv_group *group);
-void pmk_drv_unload(struct pmk_drv_cpu *cpu, struct pmk_drv_group *group);
+/* Put a group on its counters, or take it off them and leave them idle. */
+void pmk_drv_resume(const struct pmk_drv_cpu *cpu, const struct pmk_drv_group *group);
+void pmk_drv_suspend(struct pmk_drv_cpu *cpu, const struct pmk_drv_group *group, uintptr_t pc);
+
+/* Stop a group, and reload the counters that have overflowed or whose flag bits are in `due`. */
+void pmk_drv_reload(struct pmk_drv_cpu *cpu, const struct pmk_drv_group *group, unsigned long due,
+		    uintptr_t pc);
 
 #endif

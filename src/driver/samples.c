@@ -35,24 +35,22 @@ bool pmk_drv_take_sample(struct pmk_drv_cpu *cpu, struct pmk_drv_sample *sample)
 	return true;
 }
 
-/* Each '=' of the line is followed by the next value, in hexadecimal. */
+/* Each '%' of the line stands for the next value, in hexadecimal. */
 static void put_line(void (*put)(char c), const char *line, const uint64_t *values)
 {
 	for (; *line; line++) {
 		uint64_t value;
 		int digits = 16;
 
-		put(*line);
-		if (*line != '=')
+		if (*line != '%') {
+			put(*line);
 			continue;
+		}
 		for (value = *values++; digits > 1 && !(value >> 60); digits--)
 			value <<= 4;
-		put('0');
-		put('x');
 		for (; digits--; value <<= 4)
 			put("0123456789abcdef"[value >> 60]);
 	}
-	put('\n');
 }
 
 #define PUT_LINE(line, ...) put_line(put, line, (const uint64_t[]){ __VA_ARGS__ })
@@ -64,19 +62,19 @@ void pmk_drv_dump(struct pmk_drv_cpu *cpu, const struct pmk_drv_group *groups, u
 	uint32_t taken = 0;
 	uint64_t total;
 
-	PUT_LINE("pmukit-samples version= midr= anchor=", 1, cpu->info.midr,
+	PUT_LINE("pmukit-samples version=0x1 midr=0x% anchor=0x%\n", cpu->info.midr,
 		 (uintptr_t)pmk_drv_dump);
 	for (; count--; groups++) {
 		for_each_event(event, groups) {
 			unsigned int status = pmk_drv_read(event, &total);
 
-			PUT_LINE("total task= event= period= value= status=", groups->task,
-				 event->code, event->period, total, status);
+			PUT_LINE("total task=0x% event=0x% period=0x% value=0x% status=0x%\n",
+				 groups->task, event->code, event->period, total, status);
 		}
 	}
 	/* Bounded, as a running event may fill the ring faster than the console drains it. */
 	for (; taken < cpu->ring.capacity && pmk_drv_take_sample(cpu, &sample); taken++)
-		PUT_LINE("sample task= event= period= periods= pc=", sample.task, sample.code,
-			 sample.period, sample.periods, sample.pc);
-	PUT_LINE("end samples= dropped=", taken, cpu->ring.dropped);
+		PUT_LINE("sample task=0x% event=0x% period=0x% periods=0x% pc=0x%\n", sample.task,
+			 sample.code, sample.period, sample.periods, sample.pc);
+	PUT_LINE("end samples=0x% dropped=0x%\n", taken, cpu->ring.dropped);
 }

@@ -2,77 +2,72 @@
 /* Move groups on and off the counters: for a task switch, and for a loss of power. */
 #include "driver/total.h"
 
-PMK_DRV_INLINE void resume(struct pmk_drv_cpu *cpu, const struct pmk_drv_group *group)
+void pmk_drv_resume(const struct pmk_drv_cpu *cpu, const struct pmk_drv_group *group)
 {
 	for_each_event(event, group) {
-		if (!pmk_drv_is_aarch32() || event->type != NO_TYPE)
-			pmk_drv_counter_set_type(event->counter, event->type);
-		if (event->means_used == PMK_DRV_CHAINED)
-			pmk_drv_counter_set_type(event->counter + 1, cpu->chain_type);
-		event->cpu = cpu;
 		event->source = event->home;
-		arm(event, event->offset, room_after(event, event->offset));
+		program(cpu, event, event->saved, true);
 	}
 	pmk_drv_reg_write(PMK_PMINTENSET, group->interrupts);
 	pmk_drv_barrier(); /* start with the new types and values */
 	pmk_drv_reg_write(PMK_PMCNTENSET, group->running);
 }
 
-PMK_DRV_INLINE void suspend(const struct pmk_drv_group *group)
+/* A poll sees only the task that is running, so a switch gives the others their full range back. */
+static __attribute__((noinline)) void refill(const struct pmk_drv_group *group)
 {
-	pmk_drv_reg_write(PMK_PMCNTENCLR, group->counters);
-	pmk_drv_reg_write(PMK_PMINTENCLR, group->counters);
-	pmk_drv_barrier(); /* read values that have stopped */
 	for_each_event(event, group) {
-		event->offset = settle(event);
-		event->source = 0;
+		if (event->wrap_flag) {
+			event->offset += event->saved + EXTENDED_RANGE;
+			event->saved = -EXTENDED_RANGE;
+		}
 	}
-	pmk_drv_reg_write(PMK_PMOVSCLR, group->counters);
 }
 
-void pmk_drv_load(struct pmk_drv_cpu *cpu, struct pmk_drv_group *group)
+/* An overflow that is still waiting for its interrupt is served here, and belongs to `pc`. */
+void pmk_drv_suspend(struct pmk_drv_cpu *cpu, const struct pmk_drv_group *group, uintptr_t pc)
 {
-	group->cpu = cpu;
-	group->next = cpu->loaded;
-	cpu->loaded = group;
-	cpu->free &= ~group->counters;
-	resume(cpu, group);
+	unsigned long counters = group->counters, seen = 0;
+
+	pmk_drv_reg_write(PMK_PMCNTENCLR, counters);
+	pmk_drv_reg_write(PMK_PMINTENCLR, counters);
+	pmk_drv_barrier(); /* read flags and values that have stopped */
+	if (pmk_drv_reg_read(PMK_PMOVSCLR) & counters)
+		pmk_drv_reload(cpu, group, 0, pc);
+	for_each_event(event, group) {
+		uint64_t value = signed_value(event);
+
+		event->saved = value;
+		event->source = PMK_DRV_NO_SOURCE;
+		seen |= value;
+	}
+	if (seen & PMK_DRV_POLL_DEADLINE && !group->interrupts)
+		refill(group);
 }
 
-void pmk_drv_unload(struct pmk_drv_cpu *cpu, struct pmk_drv_group *group)
-{
-	struct pmk_drv_group **link = &cpu->loaded;
-
-	suspend(group);
-	while (*link != group)
-		link = &(*link)->next;
-	*link = group->next;
-	group->cpu = NULL;
-	cpu->free |= group->counters;
-}
-
-static void mark_displaced(const struct pmk_drv_group *group)
-{
-	if (group->running)
-		for_each_event(event, group)
-			event->status |= PMK_DRV_DISPLACED;
-}
-
+/* While a task's group is on the counters, it is the first in the list. */
 void pmk_drv_switch(struct pmk_drv_cpu *cpu, struct pmk_drv_group *next)
 {
 	unsigned long state = pmk_drv_irq_save();
+	struct pmk_drv_group *first = cpu->loaded;
 
-	if (cpu->task)
-		pmk_drv_unload(cpu, cpu->task);
-	cpu->task = NULL;
+	if (first && first->per_task) {
+		pmk_drv_suspend(cpu, first, CALLER);
+		first->cpu = NULL;
+		first = first->next;
+	}
 	if (next && next->per_task) {
-		if (next->counters & ~cpu->free || next->needs & ~cpu->features) {
-			mark_displaced(next);
-		} else {
-			cpu->task = next;
-			pmk_drv_load(cpu, next);
+		if (!(next->counters & ~cpu->free) && next->features == cpu->features) {
+			next->cpu = cpu;
+			next->next = first;
+			first = next;
+			pmk_drv_resume(cpu, next);
+		} else if (next->running) {
+			for_each_event(event, next)
+				event->status |= PMK_DRV_DISPLACED;
 		}
 	}
+	cpu->loaded = first;
 	pmk_drv_irq_restore(state);
 }
 
@@ -80,13 +75,10 @@ void pmk_drv_save(struct pmk_drv_cpu *cpu)
 {
 	unsigned long state = pmk_drv_irq_save();
 
-	while (cpu->loaded) {
-		struct pmk_drv_group *group = cpu->loaded;
-
-		pmk_drv_unload(cpu, group);
-		group->next = cpu->saved;
-		cpu->saved = group;
-	}
+	if (cpu->loaded)
+		cpu->saved = cpu->loaded;
+	for (; cpu->loaded; cpu->loaded = cpu->loaded->next)
+		pmk_drv_suspend(cpu, cpu->loaded, CALLER);
 	pmk_drv_irq_restore(state);
 }
 
@@ -94,13 +86,10 @@ void pmk_drv_restore(struct pmk_drv_cpu *cpu)
 {
 	unsigned long state = pmk_drv_irq_save();
 
-	if (cpu->present && !cpu->loaded)
+	if (cpu->present && !cpu->loaded) {
 		pmk_drv_reset(cpu);
-	while (cpu->saved) {
-		struct pmk_drv_group *group = cpu->saved;
-
-		cpu->saved = group->next;
-		pmk_drv_load(cpu, group);
+		for (cpu->loaded = cpu->saved; cpu->saved; cpu->saved = cpu->saved->next)
+			pmk_drv_resume(cpu, cpu->saved);
 	}
 	pmk_drv_irq_restore(state);
 }

@@ -89,7 +89,6 @@ static uint64_t access_pmu(struct pmk_vpmu_access access)
 {
 	retire(machine->access_cost);
 	access.el = machine->level;
-	machine->writes += access.write;
 	if (pmk_vpmu_access(&machine->vpmu, &access) != PMK_VPMU_DONE) {
 		machine->refusals++;
 		access.value = 0;

@@ -24,7 +24,7 @@ struct machine {
 	void (*handler)(uintptr_t pc); /* NULL if the interrupt is disabled, or not wired */
 
 	uint64_t instructions; /* the truth: all that ran. Each takes one cycle. */
-	unsigned int refusals, writes;
+	unsigned int refusals;
 };
 
 /* The CPU that the register layer reaches. */

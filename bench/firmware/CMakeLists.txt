@@ -1,0 +1,1 @@
+pmukit_firmware(driver_costs SOURCES driver_costs.c)
