@@ -1,1 +1,2 @@
 pmukit_firmware(count SOURCES count.c)
+pmukit_firmware(tasks SOURCES tasks.c LIBRARIES pmukit_driver_names)

@@ -65,7 +65,8 @@ synchronous_\el:
 	mov	w1, #CPU_CALL
 exception_\el:
 	pairs	stp
-	str	x30, [sp, #240]
+	mrs	x2, sp_el0
+	stp	x30, x2, [sp, #240]
 	mrs	x2, elr_\el
 	mrs	x3, spsr_\el
 	stp	x2, x3, [sp, #FRAME_PC]
@@ -75,8 +76,9 @@ exception_\el:
 	ldp	x2, x3, [sp, #FRAME_PC]
 	msr	elr_\el, x2
 	msr	spsr_\el, x3
+	ldp	x30, x2, [sp, #240]
+	msr	sp_el0, x2
 	pairs	ldp
-	ldr	x30, [sp, #240]
 	ldp	x0, x1, [sp]
 	add	sp, sp, #FRAME_SIZE
 	eret

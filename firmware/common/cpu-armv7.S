@@ -2,7 +2,7 @@
 /* The vectors of PL1 and Hyp mode, and the parts of cpu.h that C cannot express. */
 #include "common/cpu.h"
 
-#define FRAME_PC 56
+#define FRAME_PC 64
 #define MODE_USER 0x10
 #define MODE_SVC 0x13
 #define MODE_HYP 0x1a
@@ -33,12 +33,16 @@
 	srsdb	sp!, #MODE_SVC
 	cpsid	if, #MODE_SVC
 	push	{r0-r12, lr}
+	sub	sp, sp, #8
+	mov	r1, sp
+	stm	r1, {sp, lr}^
 	mov	r1, #\kind
 .endm
 
 .macro hyp_entry kind
 	sub	sp, sp, #8
 	push	{r0-r12, lr}
+	sub	sp, sp, #8
 	mov	r1, #\kind
 .endm
 
@@ -96,6 +100,8 @@ pl1_interrupt:
 	pl1_entry CPU_INTERRUPT, 4
 pl1_exception:
 	call_handler
+	ldm	r0, {sp, lr}^
+	add	sp, r0, #8
 	pop	{r0-r12, lr}
 	rfeia	sp!
 
@@ -122,6 +128,7 @@ hyp_exception:
 	ldrd	r2, r3, [sp, #FRAME_PC]
 	msr	elr_hyp, r2
 	msr	spsr_cxsf, r3
+	add	sp, sp, #8
 	pop	{r0-r12, lr}
 	add	sp, sp, #8
 	eret

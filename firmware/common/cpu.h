@@ -22,8 +22,9 @@
 /* The interrupted state, on the stack of the code that was interrupted or of its handler. */
 struct cpu_frame {
 #ifdef __aarch64__
-	unsigned long x[31], padding;
+	unsigned long x[31], sp_el0;
 #else
+	unsigned long sp_user, lr_user; /* not kept in Hyp mode */
 	unsigned long r[13], lr;
 #endif
 	unsigned long pc, psr;
@@ -36,7 +37,7 @@ int main(void);
 /* True at EL3, and in AArch32's Secure modes. */
 bool cpu_is_secure(void);
 
-/* Serves IRQ and FIQ. It returns the frame to resume: another task's, to switch tasks. */
+/* Serves IRQ and FIQ. It returns the frame to resume: at EL1, another task's switches tasks. */
 extern struct cpu_frame *(*cpu_interrupt_handler)(struct cpu_frame *frame);
 
 /* The frame that starts a task at this level, with interrupts unmasked. `entry` never returns. */

@@ -202,6 +202,9 @@ const char *pmk_drv_explain_status(unsigned int status);
 /* False if the PMU is known to lack the event. It can list only the common ones. */
 bool pmk_drv_may_count(const struct pmk_drv_info *info, uint32_t code);
 
+/* Set `event->code` from a name of this core's, in any case. It needs names.c and the catalog. */
+int pmk_drv_name_event(struct pmk_drv_cpu *cpu, struct pmk_drv_event *event, const char *name);
+
 /*
  * Give counters to all of the events or to none. The group counts everything that runs on this
  * CPU. It begins stopped, with totals of 0.

@@ -2,7 +2,8 @@ add_library(machine OBJECT machine.c)
 target_link_libraries(machine PUBLIC pmukit_driver_external)
 
 foreach(part setup totals sampling)
-  pmukit_unit_test(driver_${part} SOURCES rig.c LIBRARIES machine pmukit_vpmu)
+  pmukit_unit_test(driver_${part} SOURCES rig.c
+    LIBRARIES machine pmukit_driver_external_names pmukit_vpmu)
 endforeach()
 
 # All of the host's self-test but the virtual PMU, so that a faulty one can be linked in its place.

@@ -109,6 +109,22 @@ UNIT_TEST(refuses_what_it_cannot_do)
 	assert_int_equal(pmk_drv_set_user_access(&rig.cpu, PMK_DRV_USER_READ), -PMK_EOPNOTSUPP);
 }
 
+UNIT_TEST(names_follow_the_core)
+{
+	struct pmk_drv_event event = { 0 };
+
+	rig_boot(&rig, (struct model){ PMK_VPMU_V3, 2, false, 0 });
+	assert_int_equal(pmk_drv_name_event(&rig.cpu, &event, "l1d_cache"), 0);
+	assert_int_equal(event.code, PMK_EVENT_L1D_CACHE);
+	assert_int_equal(pmk_drv_name_event(&rig.cpu, &event, "BUS_ACCESS_RD"), 0);
+	assert_int_equal(event.code, 0x60);
+	/* Neither the Cortex-A53 nor this PMU has it. */
+	assert_int_equal(pmk_drv_name_event(&rig.cpu, &event, "op_retired"), -PMK_ENOENT);
+	rig.cpu.info.pmceid[1] |= PMK_BIT(0x3a - 32);
+	assert_int_equal(pmk_drv_name_event(&rig.cpu, &event, "op_retired"), 0);
+	assert_int_equal(pmk_drv_name_event(&rig.cpu, &event, "no_such_event"), -PMK_ENOENT);
+}
+
 UNIT_TEST(every_fault_and_status_has_words)
 {
 	for (enum pmk_drv_fault fault = 0; fault <= PMK_DRV_CANNOT_SAMPLE + 1; fault++)
@@ -232,6 +248,7 @@ int main(void)
 		cmocka_unit_test(a_pmu_that_reads_as_zero_gives_no_counts),
 		cmocka_unit_test(a_stuck_cycle_counter_is_never_exact),
 		cmocka_unit_test(refuses_what_it_cannot_do),
+		cmocka_unit_test(names_follow_the_core),
 		cmocka_unit_test(every_fault_and_status_has_words),
 		cmocka_unit_test(chains_as_many_events_as_fit),
 		cmocka_unit_test(fixed_counters_come_first),

@@ -1,0 +1,1 @@
+pmukit_firmware(driver_facts SOURCES driver_facts.c)
