@@ -29,7 +29,8 @@ find_ports() {
 		insmod "$module"
 	done
 	tries=0
-	until set -- /dev/vport*p5 && [ -e "$1" ]; do
+	# The last port's node appears a moment before it can be opened.
+	until set -- /dev/vport*p5 && true 2>/dev/null <"$1"; do
 		[ $((tries += 1)) -lt 10000 ] || give_up "the machine has no virtio ports to the host"
 		usleep 1000
 	done
