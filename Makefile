@@ -31,7 +31,7 @@ format: packages-lint ## Format the C and C++ files
 bench: dist ## Measure costs beside the peers; TOPIC=... picks one
 	PYTHONPATH=lab:tests $(PYTHON) -m bench $(TOPIC)
 
-install: build-host dist-aarch64 dist-armv7 ## Install under PREFIX and DESTDIR
+install: build-host dist-aarch64 dist-armv7 dist-firmware-aarch64 ## Install under PREFIX and DESTDIR
 	cmake --install build/host --prefix $(PREFIX)
 	cmake --install build/host --prefix $(PREFIX) --component guest
 
