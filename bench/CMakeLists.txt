@@ -1,1 +1,1 @@
-# Targets of bench.
+add_subdirectory(vpmu)

@@ -7,5 +7,11 @@ add_library(monitor_core OBJECT entry.S cpu.c gic.c inject.c memory.c pmmir.c pm
   redistributor.c trap.c)
 target_link_libraries(monitor_core PUBLIC pmukit_vpmu_hardware pmukit_runtime)
 
+# A trap passes through many small functions in several files, which only the linker can join.
+foreach(target monitor_core pmukit_vpmu pmukit_vpmu_hardware)
+  set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+  target_compile_options(${target} PRIVATE -fomit-frame-pointer)
+endforeach()
+
 pmukit_firmware(monitor SOURCES main.c LIBRARIES monitor_core ADDRESS ${PMUKIT_MONITOR_ADDRESS})
 install(TARGETS monitor DESTINATION .)

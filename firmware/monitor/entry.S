@@ -56,10 +56,9 @@ read_id_registers:
 	\operation x28, x29, [sp, #224]
 	.endm
 
-/* The frame is on the caller's stack, which goes on from there. */
+/* Every handler ends here. The frame is on its stack, and the next one will take its place. */
 enter_guest:
 	mov	sp, x0
-leave:
 	ldp	x0, x1, [sp, #248]
 	msr	elr_el2, x0
 	msr	spsr_el2, x1
@@ -80,8 +79,7 @@ leave:
 	.ifnb	\argument
 	mov	x1, #\argument
 	.endif
-	bl	\handler
-	b	leave
+	b	\handler
 	.endm
 
 	.macro	crash

@@ -99,8 +99,8 @@ void memory_protect(void);
 void memory_reserve_in(uint64_t device_tree);
 
 /* trap.c */
-void handle_trap(struct frame *frame);
-void handle_interrupt(struct frame *frame, bool group1);
+_Noreturn void handle_trap(struct frame *frame);
+_Noreturn void handle_interrupt(struct frame *frame, bool group1);
 _Noreturn void handle_crash(void);
 
 /* inject.c */

@@ -124,7 +124,7 @@ static __attribute__((noinline)) void other_trap(struct cpu *cpu, struct frame *
 	}
 }
 
-void handle_trap(struct frame *frame)
+__attribute__((flatten)) void handle_trap(struct frame *frame)
 {
 	struct cpu *cpu = this_cpu();
 	uint64_t esr = read_sysreg(esr_el2);
@@ -133,12 +133,14 @@ void handle_trap(struct frame *frame)
 		pmmir_follow_vectors(cpu);
 	if (!register_access(cpu, frame, esr))
 		other_trap(cpu, frame, esr);
+	enter_guest(frame);
 }
 
 void handle_interrupt(struct frame *frame, bool group1)
 {
 	/* These four bits are zero at EL0 alone, in AArch32 too. */
 	gic_interrupt(this_cpu(), group1, FIELD(frame->pstate, 0, 4) != 0);
+	enter_guest(frame);
 }
 
 void handle_crash(void)

@@ -100,6 +100,7 @@ struct pmk_vpmu {
 	uint8_t el;	      /* where the guest was last seen */
 	uint8_t spare_cycles; /* counted, but short of a tick of the divided cycle counter */
 	bool irq;
+	uint64_t stored_masks[2]; /* of an event counter, and of the cycle counter */
 	uint64_t pmceid[2];
 	uint64_t value[PMK_VPMU_SLOTS]; /* less what the back end has counted since it was armed */
 	uint32_t type[PMK_VPMU_SLOTS];

@@ -133,13 +133,18 @@ static enum pmk_vpmu_result check_permission(const struct pmk_vpmu *vpmu,
 	return PMK_VPMU_UNDEFINED;
 }
 
-static uint64_t read_counter(const struct pmk_vpmu *vpmu, unsigned int n)
+static uint64_t read_counter(struct pmk_vpmu *vpmu, unsigned int n)
 {
-	uint64_t events = uncollected(vpmu, n);
+	uint64_t events;
 
+	if (!(vpmu->backed & counter_bit(n))) {
+		catch_up(vpmu); /* it may be a CHAIN counter */
+		return vpmu->value[n];
+	}
+	events = uncollected(vpmu, n);
 	if (is_divided(vpmu, n))
 		events = (events + vpmu->spare_cycles) / PMK_CYCLE_DIVIDER;
-	return vpmu->value[n] + events;
+	return (vpmu->value[n] + events) & stored_mask(vpmu, n);
 }
 
 static uint64_t read_register(struct pmk_vpmu *vpmu, const struct target *target)
@@ -156,6 +161,7 @@ static uint64_t read_register(struct pmk_vpmu *vpmu, const struct target *target
 		return vpmu->interrupts;
 	case SLOT(PMK_PMOVSSET):
 	case SLOT(PMK_PMOVSCLR):
+		catch_up(vpmu);
 		return vpmu->flags;
 	case SLOT(PMK_PMSELR):
 		return vpmu->pmselr;
@@ -182,7 +188,7 @@ static uint64_t read_register(struct pmk_vpmu *vpmu, const struct target *target
 
 static void set_counter(struct pmk_vpmu *vpmu, unsigned int n, uint64_t value)
 {
-	vpmu->value[n] = value & pmk_stored_mask(vpmu->version, n);
+	vpmu->value[n] = value & stored_mask(vpmu, n);
 	if (n == PMK_CYCLE_COUNTER)
 		vpmu->spare_cycles = 0;
 }
@@ -236,6 +242,7 @@ static void write_register(struct pmk_vpmu *vpmu, const struct target *target, u
 {
 	uint32_t counters = value & vpmu->implemented;
 
+	catch_up(vpmu);
 	switch (target->slot) {
 	case SLOT(PMK_PMCR):
 		write_pmcr(vpmu, value);
@@ -306,7 +313,7 @@ enum pmk_vpmu_result pmk_vpmu_access(struct pmk_vpmu *vpmu, struct pmk_vpmu_acce
 	if (result != PMK_VPMU_DONE)
 		return result;
 
-	catch_up(vpmu, access->el);
+	vpmu->el = access->el != 0;
 	if (vpmu->config.mode == PMK_VPMU_RAZ)
 		read_as_zero(vpmu, &target, access);
 	else if (access->write)

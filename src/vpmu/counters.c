@@ -32,7 +32,7 @@ static uint64_t add(struct pmk_vpmu *vpmu, unsigned int n, uint64_t ticks)
 {
 	uint64_t overflows = pmk_overflows(vpmu->value[n], ticks, pmk_overflow_mask(vpmu->pmcr, n));
 
-	vpmu->value[n] = (vpmu->value[n] + ticks) & pmk_stored_mask(vpmu->version, n);
+	vpmu->value[n] = (vpmu->value[n] + ticks) & stored_mask(vpmu, n);
 	if (overflows)
 		vpmu->flags |= counter_bit(n);
 	return overflows;
@@ -115,7 +115,8 @@ void pmk_vpmu_settle(struct pmk_vpmu *vpmu, uint32_t counters)
 
 void pmk_vpmu_sync(struct pmk_vpmu *vpmu, unsigned int el)
 {
-	catch_up(vpmu, el);
+	vpmu->el = el != 0;
+	catch_up(vpmu);
 }
 
 void pmk_vpmu_offer(struct pmk_vpmu *vpmu, uint32_t counters, uint32_t event)

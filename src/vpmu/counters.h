@@ -29,6 +29,11 @@ static inline unsigned int next_counter(uint32_t *counters)
 	return n;
 }
 
+static inline uint64_t stored_mask(const struct pmk_vpmu *vpmu, unsigned int n)
+{
+	return vpmu->stored_masks[n == PMK_CYCLE_COUNTER];
+}
+
 static inline bool is_divided(const struct pmk_vpmu *vpmu, unsigned int n)
 {
 	return n == PMK_CYCLE_COUNTER && pmk_cycles_are_divided(vpmu->pmcr);
@@ -42,7 +47,7 @@ static inline uint32_t fixed_pmcr_bits(const struct pmk_vpmu *vpmu)
 
 static inline uint64_t uncollected(const struct pmk_vpmu *vpmu, unsigned int n)
 {
-	return vpmu->backed >> n & 1 ? vpmu->backend->ops->count(vpmu->backend, n) : 0;
+	return vpmu->backed & counter_bit(n) ? vpmu->backend->ops->count(vpmu->backend, n) : 0;
 }
 
 /* The bits of counter n's type register that keep what is written. */
@@ -75,12 +80,11 @@ void pmk_vpmu_update_irq(struct pmk_vpmu *vpmu);
 /* Offers one event, at the guest's present level, to each of these counters. */
 void pmk_vpmu_offer(struct pmk_vpmu *vpmu, uint32_t counters, uint32_t event);
 
-/* Nothing may be read or changed while an overflow waits in the back end. */
-static inline void catch_up(struct pmk_vpmu *vpmu, unsigned int el)
+/* Takes in the overflows that wait in the back end, before they are looked at or outdated. */
+static inline void catch_up(struct pmk_vpmu *vpmu)
 {
 	uint32_t due = vpmu->backed ? vpmu->backend->ops->due(vpmu->backend) : 0;
 
-	vpmu->el = el != 0;
 	if (due)
 		pmk_vpmu_settle(vpmu, due & vpmu->backed);
 }

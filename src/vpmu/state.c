@@ -109,7 +109,7 @@ static bool is_reachable(const struct pmk_vpmu *vpmu, const uint8_t *state)
 		return false;
 	for (unsigned int n = 0; n < PMK_VPMU_SLOTS; n++) {
 		bool exists = vpmu->implemented >> n & 1;
-		uint64_t value_bits = exists ? pmk_stored_mask(vpmu->version, n) : 0;
+		uint64_t value_bits = exists ? stored_mask(vpmu, n) : 0;
 		uint32_t type_bits = exists ? pmk_vpmu_type_bits(vpmu, n) : 0;
 
 		if (get64(state + AT_VALUES + 8 * n) & ~value_bits ||

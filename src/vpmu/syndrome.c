@@ -90,7 +90,7 @@ bool pmk_vpmu_decode(struct pmk_vpmu_access *access, uint64_t esr, uint64_t spsr
 {
 	access->write = !(esr & 1);
 	access->rt = FIELD(esr, 5, 5);
-	access->value = get(x, access->rt);
+	access->value = access->write ? get(x, access->rt) : 0;
 	switch (FIELD(esr, 26, 6)) {
 	case CLASS_SYSREG:
 		access->form = PMK_VPMU_FORM_SYSREG;

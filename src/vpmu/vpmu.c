@@ -79,6 +79,8 @@ int pmk_vpmu_init(struct pmk_vpmu *vpmu, const struct pmk_vpmu_config *config,
 	vpmu->version = modes[config->mode].version;
 	vpmu->implemented =
 		config->mode >= PMK_VPMU_CYCLES ? pmk_counter_bits(vpmu->config.counters) : 0;
+	vpmu->stored_masks[0] = pmk_stored_mask(vpmu->version, 0);
+	vpmu->stored_masks[1] = pmk_stored_mask(vpmu->version, PMK_CYCLE_COUNTER);
 	vpmu->pmcr_stored_bits = vpmu->implemented ? pmk_pmcr_stored_bits(vpmu->version) : 0;
 	if (config->features & PMK_VPMU_NO_AARCH32)
 		vpmu->pmcr_stored_bits &= ~(PMK_PMCR_D | PMK_PMCR_LC);

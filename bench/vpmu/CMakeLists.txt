@@ -1,0 +1,6 @@
+if(PMUKIT_FIRMWARE)
+  pmukit_firmware(bench-vpmu SOURCES guest.c accesses.S)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  enable_language(ASM)
+  add_executable(vpmu_kvm kvm.c accesses.S)
+endif()
