@@ -33,6 +33,7 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/examples/bare-metal examples)
 
 if(PMUKIT_FIRMWARE_ARCH STREQUAL aarch64)
   add_subdirectory(monitor)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/vpmu/firmware tests-vpmu)
   add_subdirectory(${PROJECT_SOURCE_DIR}/bench/vpmu bench-vpmu)
 endif()
 add_subdirectory(${PROJECT_SOURCE_DIR}/bench/firmware bench)

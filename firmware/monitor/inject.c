@@ -16,18 +16,19 @@
 #define ESR_WRITE BIT(6)
 #define ESR_EXTERNAL_ABORT 0x10
 
-#define CPSR_KEPT 0xf84f0140 /* the flags, PAN, and the A and F masks */
-#define CPSR_E BIT(9)
-#define CPSR_I BIT(7)
 #define CPSR_T BIT(5)
-#define MODE_ABORT 0x117 /* with the A mask */
-#define MODE_UNDEFINED 0x1b
-#define X_LR_ABORT 20
 #define X_LR_UNDEFINED 22
+#define UNDEFINED_VECTOR 4
+#define SCTLR_MMU BIT(0)
 #define SCTLR_HIGH_VECTORS BIT(13)
-#define SCTLR_EE BIT(25)
 #define SCTLR_TE BIT(30)
-#define TTBCR_LONG_FORMAT BIT(31)
+
+/* Vectors whose first entry is an undefined instruction, and whose second calls the monitor. */
+_Alignas(4096) const uint32_t aarch32_detour[1024] = {
+	0xe7f000f0, /* udf, in Arm state */
+	0xe1400070, /* hvc */
+	0x0000de00, /* udf, in Thumb state */
+};
 
 static uint64_t vector_offset(uint64_t pstate)
 {
@@ -52,46 +53,56 @@ void inject_exception(struct frame *frame, uint64_t esr)
 			(sctlr & SCTLR_DSSBS ? PSTATE_SSBS : 0) | PSTATE_EL1H_MASKED;
 }
 
-static void enter_aarch32_mode(struct frame *frame, uint64_t mode, uint64_t vector)
+/*
+ * We could enter Undefined mode for an AArch32 guest by writing SPSR_und, but QEMU loses that write.
+ * So its CPU takes the exception for real, in a page of ours, with no MMU and no interrupts.
+ */
+static void start_detour(struct detour *detour, struct frame *frame)
 {
-	uint64_t sctlr = read_sysreg(sctlr_el1);
+	bool thumb = frame->pstate & CPSR_T;
 
-	frame->pc = (sctlr & SCTLR_HIGH_VECTORS ? 0xffff0000 : read_sysreg(vbar_el1)) + vector;
-	frame->pstate = (frame->pstate & CPSR_KEPT) | (sctlr & SCTLR_SPAN ? 0 : PSTATE_PAN) |
-			(sctlr & SCTLR_EE ? CPSR_E : 0) | (sctlr & SCTLR_TE ? CPSR_T : 0) | CPSR_I |
-			mode;
+	*detour = (struct detour){
+		.active = true,
+		.lr = frame->pc + (thumb ? 2 : 4),
+		.sctlr = read_sysreg(sctlr_el1),
+		.vbar = read_sysreg(vbar_el1),
+		.vmcr = read_sysreg(ich_vmcr_el2),
+	};
+	write_sysreg(sctlr_el1, detour->sctlr & ~(SCTLR_MMU | SCTLR_HIGH_VECTORS | SCTLR_TE));
+	write_sysreg(vbar_el1, DETOUR_ADDRESS);
+	write_sysreg(ich_vmcr_el2, 0);
+	frame->pc = DETOUR_ADDRESS + (thumb ? 8 : 0);
+}
+
+void inject_end_detour(struct detour *detour, struct frame *frame)
+{
+	detour->active = false;
+	write_sysreg(sctlr_el1, detour->sctlr);
+	write_sysreg(vbar_el1, detour->vbar);
+	write_sysreg(ich_vmcr_el2, detour->vmcr);
+	frame->x[X_LR_UNDEFINED] = detour->lr;
+	frame->pc =
+		(detour->sctlr & SCTLR_HIGH_VECTORS ? 0xffff0000 : detour->vbar) + UNDEFINED_VECTOR;
+	frame->pstate |= detour->sctlr & SCTLR_TE ? CPSR_T : 0;
 }
 
 void inject_undefined(struct frame *frame)
 {
-	if (!guest_is_aarch32()) {
+	if (guest_is_aarch32())
+		start_detour(&this_cpu()->detour, frame);
+	else
 		inject_exception(frame, ESR_UNDEFINED);
-		return;
-	}
-	write_sysreg(spsr_und, frame->pstate);
-	frame->x[X_LR_UNDEFINED] = frame->pc + (frame->pstate & CPSR_T ? 2 : 4);
-	enter_aarch32_mode(frame, MODE_UNDEFINED, 0x04);
 }
 
 /* The guest sees a bus error, as if nothing were at that address. */
 void inject_abort(struct frame *frame, bool is_fetch)
 {
-	uint64_t status = read_sysreg(tcr_el1) & TTBCR_LONG_FORMAT ? 0x210 : 0x8;
+	uint64_t esr = is_fetch ? ESR_FETCH_ABORT : ESR_DATA_ABORT;
 
-	/* In AArch32, this holds DFAR and IFAR, and ESR_EL1 holds DFSR. */
+	if (guest_is_aarch32())
+		fatal("the guest, at 0x%lx, reached for memory that is not its own", frame->pc);
+	if (vector_offset(frame->pstate) < 0x400)
+		esr |= ESR_FROM_EL1;
 	write_sysreg(far_el1, read_sysreg(far_el2));
-	if (!guest_is_aarch32()) {
-		inject_exception(frame,
-				 (is_fetch ? ESR_FETCH_ABORT : ESR_DATA_ABORT) |
-					 (vector_offset(frame->pstate) < 0x400 ? ESR_FROM_EL1 : 0) |
-					 (read_sysreg(esr_el2) & ESR_WRITE) | ESR_EXTERNAL_ABORT);
-		return;
-	}
-	if (is_fetch)
-		write_sysreg(ifsr32_el2, status);
-	else
-		write_sysreg(esr_el1, status);
-	write_sysreg(spsr_abt, frame->pstate);
-	frame->x[X_LR_ABORT] = frame->pc + (is_fetch ? 4 : 8);
-	enter_aarch32_mode(frame, MODE_ABORT, is_fetch ? 0x0c : 0x10);
+	inject_exception(frame, esr | (read_sysreg(esr_el2) & ESR_WRITE) | ESR_EXTERNAL_ABORT);
 }

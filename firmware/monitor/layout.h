@@ -10,6 +10,9 @@
 #define MONITOR_SIZE 0x200000
 #define MONITOR_ARGUMENTS (MONITOR_BASE + MONITOR_SIZE - 0x1000)
 
+/* Where the guest finds the one page of ours that it may run: a gap among the GIC's pages. */
+#define DETOUR_ADDRESS 0x08070000
+
 #define MAX_CPUS 8
 #define STACK_SIZE 0x4000
 #define FRAME_SIZE 272

@@ -9,6 +9,7 @@
 
 /* Accessed, shareable, writable and cacheable: the guest's own tables may only restrict that. */
 #define ATTRIBUTES 0x7fc
+#define WRITABLE 0x80
 #define IS_BLOCK 1
 #define IS_TABLE_OR_PAGE 3
 
@@ -55,6 +56,8 @@ void memory_init(void)
 	first_ram[(MONITOR_BASE - RAM_BASE) / BLOCK] = 0;
 	for (unsigned int number = 0; number < redistributor_count(); number++)
 		gic[(redistributor_page(number) - gic_block) / PAGE] = 0;
+	gic[(DETOUR_ADDRESS - gic_block) / PAGE] =
+		(uint64_t)aarch32_detour | (ATTRIBUTES & ~WRITABLE) | IS_TABLE_OR_PAGE;
 }
 
 void memory_protect(void)

@@ -49,6 +49,12 @@ struct vcpu {
 	} line; /* how the guest has set up the PMU's interrupt */
 };
 
+/* An AArch32 guest's registers while it is on its way to an exception: see inject.c. */
+struct detour {
+	bool active;
+	uint64_t lr, sctlr, vbar, vmcr;
+};
+
 #define MAX_WAITING 512
 
 /* What belongs to a physical CPU. */
@@ -60,6 +66,7 @@ struct cpu {
 	bool lacks_pmmir;	   /* although the guest is shown one: see pmmir.c */
 	uint64_t watched_vectors;  /* the guest's VBAR_EL1, as pmmir.c last saw it */
 	uint64_t id_registers[64]; /* by CRm and op2 */
+	struct detour detour;
 	struct pmk_drv_cpu driver;
 	unsigned int waiting_count;
 	uint64_t waiting[MAX_WAITING]; /* interrupts for which no list register is free yet */
@@ -107,6 +114,8 @@ _Noreturn void handle_crash(void);
 void inject_exception(struct frame *frame, uint64_t esr);
 void inject_undefined(struct frame *frame);
 void inject_abort(struct frame *frame, bool is_fetch);
+void inject_end_detour(struct detour *detour, struct frame *frame);
+extern const uint32_t aarch32_detour[1024];
 
 /* pmu.c */
 void pmu_init_cpu(struct cpu *cpu, unsigned int host_counters);

@@ -100,7 +100,10 @@ static __attribute__((noinline)) void other_trap(struct cpu *cpu, struct frame *
 		/* fall through */
 	case CLASS_HVC:
 	case CLASS_HVC_AARCH32:
-		handle_call(frame);
+		if (cpu->detour.active)
+			inject_end_detour(&cpu->detour, frame);
+		else
+			handle_call(frame);
 		break;
 	case CLASS_DATA_ABORT:
 		data_abort(frame, esr);

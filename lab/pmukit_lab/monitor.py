@@ -16,7 +16,12 @@ ARGUMENTS_ADDRESS = 0x47fff000
 MOST_CPUS = 8
 LEAST_MIB = 256
 
-CPU_FOR_AARCH32 = "cortex-a53"
+
+def default_cpu(mode: str, image: Path | None) -> str:
+    """An AArch32 guest needs a CPU that can run it, and that has all the registers of its mode."""
+    if not is_aarch32(image):
+        return AARCH64.default_cpu
+    return "max" if mode.startswith("v3p") else "cortex-a53"
 
 
 def is_aarch32(image: Path | None) -> bool:
@@ -25,8 +30,8 @@ def is_aarch32(image: Path | None) -> bool:
 
 def check(machine: Machine) -> None:
     if machine.arch is not AARCH64:
-        raise LabError("--vpmu needs an arm64 CPU; an ARMv7 ELF --image runs on "
-                       f"{CPU_FOR_AARCH32} as an AArch32 guest")
+        raise LabError("--vpmu needs an arm64 CPU; leave out --cpu to run an ARMv7 ELF --image "
+                       "as an AArch32 guest")
     if "pmu=off" in machine.cpu:
         raise LabError("--vpmu needs a CPU with a PMU; --vpmu absent hides it from the guest")
     if machine.el3:

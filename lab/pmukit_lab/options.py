@@ -73,8 +73,8 @@ def parse(arguments: list[str], version: str) -> Options:
     parser = _parser(version)
     given = parser.parse_args(arguments)
     board = boards.named(given.board)
-    aarch32_guest = given.vpmu and monitor.is_aarch32(given.image)
-    cpu = given.cpu or (monitor.CPU_FOR_AARCH32 if aarch32_guest else AARCH64.default_cpu)
+    cpu = given.cpu or (monitor.default_cpu(given.vpmu, given.image) if given.vpmu
+                        else AARCH64.default_cpu)
     machine = Machine(cpu=cpu.replace(" ", "").lower(), cpus=given.cpus or board.fewest_cpus,
                       memory_mib=given.memory, el2=given.el2, el3=given.el3, vpmu=given.vpmu)
     boards.check(board, machine)

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A slow and plain model of the PMU, which shares no code with src/ and steps one event at a time.
- */
+/* A slow and plain model of the PMU. It shares no code with src/, and steps event by event. */
 #ifndef PMUKIT_TESTS_VPMU_REFERENCE_H
 #define PMUKIT_TESTS_VPMU_REFERENCE_H
 

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+/* libFuzzer's entry: the input as a scenario against the reference, then as a saved state. */
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "scenario.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+/* The input names bytes to change in a good state. Whatever is accepted must save the same. */
+static void restore_forged(const uint8_t *bytes, size_t size)
+{
+	struct pmk_vpmu_config config = { .mode = bytes[0] % 9, .counters = bytes[1] % 32 };
+	uint8_t state[PMK_VPMU_STATE_SIZE], again[PMK_VPMU_STATE_SIZE];
+	struct pmk_vpmu_soft soft;
+	struct pmk_vpmu vpmu;
+	uint32_t crc;
+
+	pmk_vpmu_soft_init(&soft, NULL, 0);
+	if (pmk_vpmu_init(&vpmu, &config, &soft.backend) || pmk_vpmu_load(&vpmu, &soft.backend))
+		abort();
+	pmk_vpmu_save(&vpmu, state, sizeof(state));
+	for (size_t i = 2; i + 2 < size && i < 20; i += 3)
+		state[(bytes[i] << 8 | bytes[i + 1]) % sizeof(state)] = bytes[i + 2];
+	crc = crc32(0, state, sizeof(state) - 4);
+	for (int i = 0; i < 4; i++)
+		state[sizeof(state) - 4 + i] = crc >> 8 * i;
+
+	if (!pmk_vpmu_restore(&vpmu, state, sizeof(state))) {
+		pmk_vpmu_save(&vpmu, again, sizeof(again));
+		if (memcmp(state, again, sizeof(state)) != 0)
+			abort();
+	}
+	pmk_vpmu_restore(&vpmu, bytes, size);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+	scenario_play(&scenario_software_source, bytes, size);
+	if (size >= 2)
+		restore_forged(bytes, size);
+	return 0;
+}
