@@ -19,8 +19,8 @@ fi
 case "${1:-}" in
 build) wanted=$build ;;
 cross) wanted="$build $lab $(cross_compilers)" ;;
-test) wanted="$build clang libcmocka-dev python3-pytest python3-pytest-xdist" ;;
-lint) wanted="$build libcmocka-dev git clang-format clang-tidy shellcheck flake8 mypy" ;;
+test) wanted="$build clang libclang-rt-dev libcmocka-dev zlib1g-dev python3-pytest python3-pytest-xdist" ;;
+lint) wanted="$build libcmocka-dev zlib1g-dev git clang-format clang-tidy shellcheck flake8 mypy" ;;
 *)
 	echo "usage: $0 build|cross|test|lint" >&2
 	exit 2

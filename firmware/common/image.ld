@@ -11,7 +11,7 @@ PHDRS
 SECTIONS
 {
 	. = image_start;
-	.text : { KEEP(*(.text.start)) *(.text .text.*) } :code
+	.text : { KEEP(*(.entry)) *(.text .text.*) } :code
 	.rodata : { *(.rodata .rodata.*) } :code
 	.data : ALIGN(4096) { *(.data .data.*) } :data
 	.bss (NOLOAD) : ALIGN(16) {

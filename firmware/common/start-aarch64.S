@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The entry point: park all CPUs but the first, make a C environment, and call cpu_start(). */
-	.section .text.start, "ax"
+	.section .entry, "ax"
 	.global _start
 _start:
 	/* An arm64 boot image's header, so that a raw copy boots too, 2 MiB into RAM. */

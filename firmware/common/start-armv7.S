@@ -2,7 +2,7 @@
 /* The entry point: park all CPUs but the first, make a C environment, and call cpu_start(). */
 	.syntax	unified
 	.arm
-	.section .text.start, "ax"
+	.section .entry, "ax"
 	.global	_start
 	.type	_start, %function
 _start:

@@ -2,7 +2,7 @@
 /* The ways into the monitor, and the way out to the guest. */
 #include "layout.h"
 
-	.section .text.start, "ax"
+	.section .entry, "ax"
 	.global _start, cpu_entry, enter_guest, read_id_registers
 
 _start:

@@ -54,8 +54,8 @@ void inject_exception(struct frame *frame, uint64_t esr)
 }
 
 /*
- * We could enter Undefined mode for an AArch32 guest by writing SPSR_und, but QEMU loses that write.
- * So its CPU takes the exception for real, in a page of ours, with no MMU and no interrupts.
+ * We could enter Undefined mode for an AArch32 guest by writing SPSR_und, but QEMU loses that
+ * write. So its CPU takes the exception for real, in a page of ours, with no MMU and no interrupts.
  */
 static void start_detour(struct detour *detour, struct frame *frame)
 {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Checks of the CHAIN event. */
+#include "arch/filter.h"
 #include "selftest/check.h"
 
 #define CHAINED (PAIR | CHAIN)
@@ -48,8 +49,10 @@ static void needs_event(void)
 
 static void needs_own_filter(void)
 {
+	unsigned int other_levels = 15 & ~(1U << pmu.info.level);
+
 	start(1, PMK_EVENT_CHAIN, 0);
-	set_type(1, PMK_FILTER_P | PMK_FILTER_U | PMK_EVENT_CHAIN);
+	set_type(1, pmk_filter_for_levels(other_levels, pmu.info.levels) | PMK_EVENT_CHAIN);
 	expect_no_carry();
 }
 

@@ -101,7 +101,7 @@ static void note_optional_registers(void)
 	     v3 && (!pmk_drv_is_aarch32() || !refusals_at(level, read_long_cycles, NULL)));
 }
 
-/* By every route at once, as any one of them may be what is broken. */
+/* By every route at once, and with the counters left on, as any one thing may be broken. */
 static void raise_interrupt(void)
 {
 	set(PMK_PMINTENSET, pmu.counters);
@@ -111,7 +111,6 @@ static void raise_interrupt(void)
 		overflow(0);
 	start(CYCLES, 0, UINT64_MAX - 100);
 	let_cycles_pass();
-	set(PMK_PMCNTENCLR, pmu.counters);
 }
 
 static void lower_interrupt(void)

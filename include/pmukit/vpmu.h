@@ -213,8 +213,7 @@ struct pmk_vpmu_backend_ops {
 	/* Chooses the event, never SW_INCR or CHAIN, and where it counts: bit 0 EL0, bit 1 EL1. */
 	void (*select)(struct pmk_vpmu_backend *backend, unsigned int n, uint16_t event,
 		       unsigned int levels);
-	/* Zeroes the count. The counter is due once that is above `headroom`, or any time sooner.
-	 */
+	/* Zeroes the count. The counter is due once that is above `headroom`, or sooner. */
 	void (*arm)(struct pmk_vpmu_backend *backend, unsigned int n, uint64_t headroom);
 	uint64_t (*count)(struct pmk_vpmu_backend *backend, unsigned int n);
 	/* These counters run, and the others stop and keep their counts. */

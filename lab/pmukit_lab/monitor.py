@@ -34,8 +34,8 @@ def check(machine: Machine) -> None:
                        "as an AArch32 guest")
     if "pmu=off" in machine.cpu:
         raise LabError("--vpmu needs a CPU with a PMU; --vpmu absent hides it from the guest")
-    if machine.el3:
-        raise LabError("--vpmu cannot be used with --el3: the monitor starts at EL2")
+    if machine.el2 or machine.el3:
+        raise LabError("--vpmu runs its guest at EL1, so it goes with neither --el2 nor --el3")
     if machine.cpus > MOST_CPUS:
         raise LabError(f"--vpmu runs on at most {MOST_CPUS} CPUs")
     if machine.memory_mib < LEAST_MIB:

@@ -6,3 +6,8 @@ if(CMAKE_CROSSCOMPILING)
     target_link_options(lab_loop PRIVATE -static)
   endif()
 endif()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_executable(vpmu_loop vpmu_loop.c)
+  target_link_options(vpmu_loop PRIVATE -static)
+endif()

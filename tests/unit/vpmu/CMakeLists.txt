@@ -11,3 +11,11 @@ pmukit_unit_test(vpmu_property SOURCES silicon.c
 
 # tests/vpmu/test_fuzz.py builds this with libFuzzer, which only clang has.
 add_library(fuzz_vpmu OBJECT fuzz_vpmu.c)
+
+# The self-test over a shared library, which tests/vpmu/test_faults.py replaces with faulty ones.
+get_target_property(sources pmukit_vpmu SOURCES)
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/vpmu/)
+add_library(replaceable_vpmu SHARED ${sources})
+add_executable(selftest_replaceable $<TARGET_OBJECTS:machine>)
+target_link_libraries(selftest_replaceable PRIVATE selftest_host_checks replaceable_vpmu)
+target_link_options(selftest_replaceable PRIVATE LINKER:--enable-new-dtags)

@@ -21,8 +21,8 @@ static uint64_t access_pmu(enum pmk_vpmu_form form, unsigned int reg, bool write
 
 static uint64_t access_register(enum pmk_reg reg, bool write, uint64_t value)
 {
-	unsigned int cp15 = PMK_VPMU_CP15(PMK_REG_CP15_OPC1(reg), PMK_REG_CRN(reg), PMK_REG_CRM(reg),
-					  PMK_REG_OP2(reg));
+	unsigned int cp15 = PMK_VPMU_CP15(PMK_REG_CP15_OPC1(reg), PMK_REG_CRN(reg),
+					  PMK_REG_CRM(reg), PMK_REG_OP2(reg));
 
 	if (silicon_current->aarch32)
 		return access_pmu(PMK_VPMU_FORM_CP15, cp15, write, value);
@@ -76,8 +76,8 @@ void pmk_drv_barrier(void)
 		pmk_vpmu_soft_add(&silicon_current->events, PMK_EVENT_CPU_CYCLES, 1, 1);
 }
 
-void silicon_boot(struct silicon *cpu, enum pmk_vpmu_mode mode, bool aarch32, const uint16_t *events,
-		  size_t event_count)
+void silicon_boot(struct silicon *cpu, enum pmk_vpmu_mode mode, bool aarch32,
+		  const uint16_t *events, size_t event_count)
 {
 	struct pmk_vpmu_config config = { .mode = mode, .counters = PMK_MAX_EVENT_COUNTERS };
 

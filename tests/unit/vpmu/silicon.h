@@ -18,8 +18,8 @@ struct silicon {
 extern struct silicon *silicon_current;
 
 /* Makes it the current CPU, with 31 event counters, and initialises its driver. */
-void silicon_boot(struct silicon *cpu, enum pmk_vpmu_mode mode, bool aarch32, const uint16_t *events,
-		  size_t event_count);
+void silicon_boot(struct silicon *cpu, enum pmk_vpmu_mode mode, bool aarch32,
+		  const uint16_t *events, size_t event_count);
 
 /* What a hypervisor does when the current CPU's PMU interrupts; nothing if it does not. */
 void silicon_take_interrupt(unsigned int el);

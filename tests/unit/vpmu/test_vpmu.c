@@ -46,7 +46,8 @@ UNIT_TEST(a_bad_configuration_is_refused)
 	assert_int_equal(try_config(CONFIG(V3, .features = 16)), -PMK_EINVAL);
 	assert_int_equal(try_config(CONFIG(V2, .features = PMK_VPMU_NO_AARCH32)), -PMK_EINVAL);
 	assert_int_equal(try_config(CONFIG(V3, .filter_ranges = 1)), -PMK_EINVAL);
-	assert_int_equal(try_config(CONFIG(V3, .filter = &backwards, .filter_ranges = 1)), -PMK_EINVAL);
+	assert_int_equal(try_config(CONFIG(V3, .filter = &backwards, .filter_ranges = 1)),
+			 -PMK_EINVAL);
 }
 
 UNIT_TEST(a_back_end_that_cannot_keep_the_promises_is_refused)
@@ -62,12 +63,14 @@ UNIT_TEST(a_back_end_that_cannot_keep_the_promises_is_refused)
 	assert_int_equal(pmk_vpmu_load(&other, &poorer.backend), -PMK_EOPNOTSUPP);
 	poorer.backend.counters = 5;
 	assert_int_equal(pmk_vpmu_load(&other, &poorer.backend), -PMK_ENOSPC);
-	assert_int_equal(pmk_vpmu_init(&other, &CONFIG(V3, .counters = 6), &poorer.backend), -PMK_ENOSPC);
+	assert_int_equal(pmk_vpmu_init(&other, &CONFIG(V3, .counters = 6), &poorer.backend),
+			 -PMK_ENOSPC);
 }
 
 static uint64_t shown(enum pmk_vpmu_form form, unsigned int reg, uint64_t value)
 {
-	return pmk_vpmu_id_register(&vpmu, &(struct pmk_vpmu_access){ .form = form, .reg = reg }, value);
+	return pmk_vpmu_id_register(&vpmu, &(struct pmk_vpmu_access){ .form = form, .reg = reg },
+				    value);
 }
 
 UNIT_TEST(id_registers_show_the_mode_and_nothing_later)
@@ -80,7 +83,8 @@ UNIT_TEST(id_registers_show_the_mode_and_nothing_later)
 		start((struct pmk_vpmu_config){ .mode = mode });
 		assert_int_equal(shown(sysreg, PMK_ID_AA64DFR0, UINT64_MAX),
 				 0x0ff0fffff0f0f0ff | pmuver[mode] << 8);
-		assert_int_equal(shown(sysreg, PMK_ID_DFR0, 0x0f010066), 0x010066 | perfmon[mode] << 24);
+		assert_int_equal(shown(sysreg, PMK_ID_DFR0, 0x0f010066),
+				 0x010066 | perfmon[mode] << 24);
 		assert_int_equal(shown(cp15, PMK_VPMU_CP15(0, 0, 1, 2), 0), perfmon[mode] << 24);
 	}
 	assert_int_equal(shown(sysreg, PMK_ID_AA64DFR1, UINT64_MAX), 0xff00ff0fffffffff);
@@ -91,24 +95,32 @@ UNIT_TEST(id_registers_show_the_mode_and_nothing_later)
 
 static enum pmk_vpmu_result try_read(enum pmk_vpmu_form form, unsigned int reg)
 {
-	return pmk_vpmu_access(&vpmu, &(struct pmk_vpmu_access){ .form = form, .reg = reg, .el = 1 });
+	return pmk_vpmu_access(&vpmu,
+			       &(struct pmk_vpmu_access){ .form = form, .reg = reg, .el = 1 });
 }
 
 UNIT_TEST(later_registers_are_undefined_and_neighbours_are_left_alone)
 {
-	static const unsigned int later[] = { PMK_PMICNTR, PMK_PMICFILTR, PMK_PMZR, PMK_PMUACR,
-		PMK_REG(3, 0, 9, 14, 5), PMK_REG(3, 0, 9, 13, 3), PMK_REG(2, 0, 14, 11, 7) };
+	static const unsigned int later[] = { PMK_PMICNTR,
+					      PMK_PMICFILTR,
+					      PMK_PMZR,
+					      PMK_PMUACR,
+					      PMK_REG(3, 0, 9, 14, 5),
+					      PMK_REG(3, 0, 9, 13, 3),
+					      PMK_REG(2, 0, 14, 11, 7) };
 	/* The virtual count, a timer, SPE's control, and a debug register. */
 	static const unsigned int others[] = { PMK_REG(3, 3, 14, 0, 2), PMK_REG(3, 3, 14, 3, 1),
-		PMK_REG(3, 0, 9, 9, 0), PMK_REG(2, 0, 0, 2, 2) };
+					       PMK_REG(3, 0, 9, 9, 0), PMK_REG(2, 0, 0, 2, 2) };
 
 	start(CONFIG(V3P5, .counters = 31));
 	for (size_t i = 0; i < sizeof(later) / sizeof(later[0]); i++)
 		assert_int_equal(try_read(PMK_VPMU_FORM_SYSREG, later[i]), PMK_VPMU_UNDEFINED);
 	for (size_t i = 0; i < sizeof(others) / sizeof(others[0]); i++)
 		assert_int_equal(try_read(PMK_VPMU_FORM_SYSREG, others[i]), PMK_VPMU_NOT_PMU);
-	assert_int_equal(try_read(PMK_VPMU_FORM_CP15, PMK_VPMU_CP15(0, 9, 15, 0)), PMK_VPMU_NOT_PMU);
-	assert_int_equal(try_read(PMK_VPMU_FORM_CP15_PAIR, PMK_VPMU_CP15_PAIR(1, 14)), PMK_VPMU_NOT_PMU);
+	assert_int_equal(try_read(PMK_VPMU_FORM_CP15, PMK_VPMU_CP15(0, 9, 15, 0)),
+			 PMK_VPMU_NOT_PMU);
+	assert_int_equal(try_read(PMK_VPMU_FORM_CP15_PAIR, PMK_VPMU_CP15_PAIR(1, 14)),
+			 PMK_VPMU_NOT_PMU);
 	assert_int_equal(try_read(99, PMK_PMCR), PMK_VPMU_NOT_PMU);
 }
 

@@ -122,7 +122,8 @@ UNIT_TEST(the_host_gets_its_registers_and_counters_back)
 	assert_int_equal(pmk_drv_open(&cpus[0].driver, &group, wanted, 2), -PMK_EBUSY);
 
 	pmk_vpmu_hardware_exit(&cpus[0].hardware);
-	assert_int_equal(guest_read(&cpus[0].pmu, PMK_PMUSERENR), PMK_PMUSERENR_ER | PMK_PMUSERENR_CR);
+	assert_int_equal(guest_read(&cpus[0].pmu, PMK_PMUSERENR),
+			 PMK_PMUSERENR_ER | PMK_PMUSERENR_CR);
 	assert_int_equal(guest_read(&cpus[0].pmu, PMK_PMSELR), 31);
 	assert_int_equal(pmk_drv_open(&cpus[0].driver, &group, wanted, 2), 0);
 }

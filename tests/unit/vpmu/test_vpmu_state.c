@@ -90,10 +90,10 @@ UNIT_TEST(any_flipped_bit_or_wrong_length_is_refused_and_changes_nothing)
 
 UNIT_TEST(a_state_that_no_guest_could_reach_is_refused_despite_its_crc)
 {
-	assert_int_equal(restore_forged(56, 0xff), 0); /* a counter may hold anything */
-	assert_int_equal(restore_forged(11, 0x40), -PMK_EBADMSG);	   /* 64 spare cycles */
+	assert_int_equal(restore_forged(56, 0xff), 0);		  /* a counter may hold anything */
+	assert_int_equal(restore_forged(11, 0x40), -PMK_EBADMSG); /* 64 spare cycles */
 	assert_int_equal(restore_forged(12, PMK_PMCR_P), -PMK_EBADMSG);
-	assert_int_equal(restore_forged(16, 0x20), -PMK_EBADMSG);	   /* PMSELR */
+	assert_int_equal(restore_forged(16, 0x20), -PMK_EBADMSG); /* PMSELR */
 	assert_int_equal(restore_forged(20, PMK_PMUSERENR_UEN), -PMK_EBADMSG);
 	for (size_t mask = 24; mask <= 32; mask += 4)
 		assert_int_equal(restore_forged(mask, 0x40), -PMK_EBADMSG); /* a seventh counter */
@@ -127,10 +127,15 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test_setup(saving_gives_the_sample_with_the_live_counts, read_sample),
 		cmocka_unit_test_setup(the_sample_of_format_1_counts_on, read_sample),
-		cmocka_unit_test_setup(any_flipped_bit_or_wrong_length_is_refused_and_changes_nothing, read_sample),
-		cmocka_unit_test_setup(a_state_that_no_guest_could_reach_is_refused_despite_its_crc, read_sample),
-		cmocka_unit_test_setup(another_machine_or_a_later_format_is_told_from_damage, read_sample),
-		cmocka_unit_test_setup(a_guest_that_moves_to_a_richer_host_sees_the_same_events, read_sample),
+		cmocka_unit_test_setup(
+			any_flipped_bit_or_wrong_length_is_refused_and_changes_nothing,
+			read_sample),
+		cmocka_unit_test_setup(a_state_that_no_guest_could_reach_is_refused_despite_its_crc,
+				       read_sample),
+		cmocka_unit_test_setup(another_machine_or_a_later_format_is_told_from_damage,
+				       read_sample),
+		cmocka_unit_test_setup(a_guest_that_moves_to_a_richer_host_sees_the_same_events,
+				       read_sample),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

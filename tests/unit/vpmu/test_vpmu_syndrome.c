@@ -39,7 +39,8 @@ UNIT_TEST(each_form_names_its_register_level_and_value)
 	assert_true(access.form == PMK_VPMU_FORM_CP15 && access.reg == PMK_VPMU_CP15(0, 9, 12, 0));
 	assert_true(access.el == 1 && access.value == 18);
 	access = decoded((MRRC_R0_R1_PMCCNTR - 1) | RT(5), USER);
-	assert_true(access.form == PMK_VPMU_FORM_CP15_PAIR && access.reg == PMK_VPMU_CP15_PAIR(0, 9));
+	assert_true(access.form == PMK_VPMU_FORM_CP15_PAIR &&
+		    access.reg == PMK_VPMU_CP15_PAIR(0, 9));
 	assert_true(access.el == 0 && access.value == 0x100000005);
 
 	assert_false(pmk_vpmu_decode(&access, 0x5a000000, EL1H, (uint64_t[31]){ 0 })); /* HVC */
@@ -48,16 +49,20 @@ UNIT_TEST(each_form_names_its_register_level_and_value)
 UNIT_TEST(every_condition_is_tested_against_every_set_of_flags)
 {
 	/* Bit NZCV of each word says whether EQ, NE, CS and so on holds. */
-	static const uint16_t holds[16] = { 0xf0f0, 0x0f0f, 0xcccc, 0x3333, 0xff00, 0x00ff, 0xaaaa,
-		0x5555, 0x0c0c, 0xf3f3, 0xaa55, 0x55aa, 0x0a05, 0xf5fa, 0xffff, 0xffff };
+	static const uint16_t holds[16] = { 0xf0f0, 0x0f0f, 0xcccc, 0x3333, 0xff00, 0x00ff,
+					    0xaaaa, 0x5555, 0x0c0c, 0xf3f3, 0xaa55, 0x55aa,
+					    0x0a05, 0xf5fa, 0xffff, 0xffff };
 
 	for (unsigned int condition = 0; condition < 16; condition++)
 		for (unsigned int nzcv = 0; nzcv < 16; nzcv++) {
-			enum pmk_vpmu_form form = holds[condition] >> nzcv & 1 ? PMK_VPMU_FORM_CP15 : PMK_VPMU_FORM_NOP;
+			enum pmk_vpmu_form form = holds[condition] >> nzcv & 1 ? PMK_VPMU_FORM_CP15
+									       : PMK_VPMU_FORM_NOP;
 			uint64_t spsr = SVC_THUMB | FLAGS(nzcv);
 
-			assert_int_equal(decoded(MRC_R0_PMCR | WITH_CONDITION(condition), spsr).form, form);
-			assert_int_equal(decoded(MRC_R0_PMCR, spsr | IT(condition << 4 | 8)).form, form);
+			assert_int_equal(
+				decoded(MRC_R0_PMCR | WITH_CONDITION(condition), spsr).form, form);
+			assert_int_equal(decoded(MRC_R0_PMCR, spsr | IT(condition << 4 | 8)).form,
+					 form);
 		}
 }
 
@@ -106,7 +111,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_form_names_its_register_level_and_value),
 		cmocka_unit_test(every_condition_is_tested_against_every_set_of_flags),
-		cmocka_unit_test(an_it_block_runs_its_course_and_failed_instructions_change_nothing),
+		cmocka_unit_test(
+			an_it_block_runs_its_course_and_failed_instructions_change_nothing),
 		cmocka_unit_test(register_31_is_zero_in_aarch64_and_the_flags_in_aarch32),
 	};
 

@@ -16,19 +16,20 @@
  * Runs the instruction, with `operand` in X0. It prints X0 after it, or the syndrome and the vector
  * of its exception. The vectors leave those in X9 and X10, and go on at X11 in EL1.
  */
-#define TRY(name, instruction, operand)                                                        \
-	do {                                                                                   \
-		register uint64_t x0 __asm__("x0") = (operand), esr __asm__("x9") = 0;         \
-		register uint64_t vector __asm__("x10") = 0;                                   \
-		__asm__ volatile("adr x11, 9f\n" instruction "\n9:"                            \
-				 : "+r"(x0), "+r"(esr), "+r"(vector)                           \
-				 :                                                             \
-				 : "x11", "x12", "cc", "memory");                                           \
-		report(name, x0, esr, vector);                                                 \
+#define TRY(name, instruction, operand)                                                \
+	do {                                                                           \
+		register uint64_t x0 __asm__("x0") = (operand), esr __asm__("x9") = 0; \
+		register uint64_t vector __asm__("x10") = 0;                           \
+		__asm__ volatile("adr x11, 9f\n" instruction "\n9:"                    \
+				 : "+r"(x0), "+r"(esr), "+r"(vector)                   \
+				 :                                                     \
+				 : "x11", "x12", "cc", "memory");                      \
+		report(name, x0, esr, vector);                                         \
 	} while (0)
 
-#define AT_EL0(instruction) \
-	"adr x9, 8f\n msr elr_el1, x9\n mov x9, #0x3c0\n msr spsr_el1, x9\n eret\n 8: " instruction "\n svc #0"
+#define AT_EL0(instruction)                                                                         \
+	"adr x9, 8f\n msr elr_el1, x9\n mov x9, #0x3c0\n msr spsr_el1, x9\n eret\n 8: " instruction \
+	"\n svc #0"
 
 extern const char probe_vectors[];
 __asm__(".pushsection .text\n .balign 0x800\n probe_vectors:\n"
@@ -58,14 +59,16 @@ static void probe_memory(void)
 static void probe_registers(void)
 {
 	TRY("dfr0", "mrs x0, id_aa64dfr0_el1\n ubfx x0, x0, #8, #4", 0);
-	TRY("cycles-advance", "mrs x12, pmccntr_el0\n mrs x0, pmccntr_el0\n cmp x0, x12\n cset x0, hi", 0);
+	TRY("cycles-advance",
+	    "mrs x12, pmccntr_el0\n mrs x0, pmccntr_el0\n cmp x0, x12\n cset x0, hi", 0);
 	TRY("pmmir", "mrs x0, s3_0_c9_c14_6", 77);
 	TRY("brk", "brk #5", 0);
 	TRY("udf", "udf #0", 0);
 	TRY("pmmir-again", "mrs x0, s3_0_c9_c14_6", 77);
 	TRY("pmmir-write", "msr s3_0_c9_c14_6, x0", 0);
 	TRY("el0-refused", AT_EL0("mrs x0, pmccntr_el0"), 0);
-	TRY("el0-opened", "msr pmuserenr_el0, x0\n" AT_EL0("mrs x0, pmccntr_el0"), PMK_PMUSERENR_CR);
+	TRY("el0-opened", "msr pmuserenr_el0, x0\n" AT_EL0("mrs x0, pmccntr_el0"),
+	    PMK_PMUSERENR_CR);
 	TRY("el0-still-refused", AT_EL0("mrs x0, pmcr_el0"), 0);
 	TRY("psci-migrate", "smc #0", PSCI_MIGRATE);
 }

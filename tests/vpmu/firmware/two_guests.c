@@ -29,7 +29,9 @@ struct guest {
 };
 
 static struct guest stays = { .name = "stays", .work = 1000000, .overflow_turn = 1 };
-static struct guest moves = { .name = "moves", .work = 3000000, .overflow_turn = LAST_TURN_TOGETHER };
+static struct guest moves = { .name = "moves",
+			      .work = 3000000,
+			      .overflow_turn = LAST_TURN_TOGETHER };
 static struct guest *running;
 static uint8_t travelling[PMK_VPMU_STATE_SIZE];
 
@@ -105,9 +107,9 @@ static void create(struct cpu *cpu, struct guest *guest)
 	pmu_init_vcpu(cpu, &guest->vcpu, PMK_VPMU_V3);
 	guest->vcpu.line.enabled = true;
 	guest->vcpu.line.group1 = true;
-	guest->frame = (struct frame){
-		.x = { (uint64_t)guest }, .pc = (uint64_t)guest_main, .pstate = PSTATE_EL1H_MASKED
-	};
+	guest->frame = (struct frame){ .x = { (uint64_t)guest },
+				       .pc = (uint64_t)guest_main,
+				       .pstate = PSTATE_EL1H_MASKED };
 	guest->stack_pointer = (uint64_t)(guest->stack + sizeof(guest->stack));
 }
 
