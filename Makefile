@@ -54,7 +54,7 @@ $(PRESETS:%=build-%): build-%:
 	@cmake --build build/$* -j $(JOBS)
 
 dist-firmware-%: build-firmware-%
-	@cmake --install build/firmware-$* --prefix dist/firmware >/dev/null
+	@DESTDIR= cmake --install build/firmware-$* --prefix dist/firmware >/dev/null
 
 dist-%: build-%
-	@cmake --install build/$* --prefix dist/$* >/dev/null
+	@DESTDIR= cmake --install build/$* --prefix dist/$* >/dev/null
