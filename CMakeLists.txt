@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(pmukit VERSION 0.1.0 LANGUAGES C)
+project(pmukit VERSION 0.1.0 LANGUAGES C ASM)
 
 option(PMUKIT_COMMAND "Build the pmukit command, which needs Jansson" ${PROJECT_IS_TOP_LEVEL})
 option(PMUKIT_EXTRAS "Build the examples, the benchmarks and the tests' programs" OFF)

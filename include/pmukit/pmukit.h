@@ -50,6 +50,7 @@ enum pmk_flag {
 	PMK_START_ON_EXEC = 1 << 1,    /* wait until the target calls exec */
 	PMK_FOLLOW_CHILDREN = 1 << 2,  /* count the threads and processes that it creates, too */
 	PMK_EXISTING_THREADS = 1 << 3, /* of a process, count only the threads that it has now */
+	PMK_SPLIT_TARGET = 1 << 4,     /* results also give each CPU or thread, in their `parts` */
 };
 
 enum pmk_level {

@@ -22,7 +22,7 @@ extern "C" {
 enum pmk_status {
 	PMK_EXACT,
 	PMK_ESTIMATED,	 /* multiplexed, and scaled up by its own times */
-	PMK_PARTIAL,	 /* a known undercount, never scaled up */
+	PMK_PARTIAL,	 /* a known undercount; what could not be seen is never made up for */
 	PMK_IMPLAUSIBLE, /* the hardware's answer cannot be true */
 	PMK_NOT_COUNTED,
 	PMK_UNSUPPORTED,
@@ -97,7 +97,7 @@ struct pmk_scope {
 struct pmk_result {
 	struct pmk_scope *total; /* NULL in a result that holds only regions */
 	size_t region_count;
-	struct pmk_scope **regions; /* merged over threads, in the order of first use */
+	struct pmk_scope **regions; /* merged over threads, each after its parent */
 	size_t warning_count;
 	const char **warnings; /* such as a mismatched end of a region */
 };

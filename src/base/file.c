@@ -227,6 +227,15 @@ int pmk_output_open(struct pmk_output *output, const char *path)
 	return error;
 }
 
+int pmk_output_publish(struct pmk_output *output)
+{
+	if (output->temporary && rename(output->temporary, output->path) != 0)
+		return cannot_write(output->path);
+	free(output->temporary);
+	output->temporary = NULL;
+	return 0;
+}
+
 int pmk_output_commit(struct pmk_output *output)
 {
 	int error = pmk_flush(output->stream, output->path);
@@ -234,9 +243,9 @@ int pmk_output_commit(struct pmk_output *output)
 	if (fclose(output->stream) != 0 && !error)
 		error = cannot_write(output->path);
 	output->stream = NULL;
-	if (output->temporary && !error && rename(output->temporary, output->path) != 0)
-		error = cannot_write(output->path);
-	if (output->temporary && error)
+	if (!error)
+		error = pmk_output_publish(output);
+	if (output->temporary)
 		unlink(output->temporary);
 	pmk_output_discard(output);
 	return error;

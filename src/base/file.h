@@ -50,6 +50,8 @@ struct pmk_output {
 };
 
 int pmk_output_open(struct pmk_output *output, const char *path);
+/* Puts the file in place now, for one that is valid after every flush. It stays open. */
+int pmk_output_publish(struct pmk_output *output);
 int pmk_output_commit(struct pmk_output *output);
 /* Does nothing after a commit, or to a zeroed structure. */
 void pmk_output_discard(struct pmk_output *output);

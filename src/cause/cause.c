@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: MIT */
+/* From evidence to a finding id and a one-line reason. */
+#include "cause/cause.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+
+#define NO_HARDWARE "no hardware support available: "
+
+__attribute__((format(printf, 2, 3))) static struct pmk_cause because(const char *id,
+								      const char *format, ...)
+{
+	struct pmk_cause cause = { .id = id };
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(cause.reason, sizeof(cause.reason), format, arguments);
+	va_end(arguments);
+	return cause;
+}
+
+static struct pmk_cause cause_in_device_tree(const struct pmk_firmware *firmware)
+{
+	if (firmware->pmu_node == PMK_NODE_MISSING)
+		return because("dt-node-missing", NO_HARDWARE
+			       "the device tree has no PMU node; a board's tree needs one "
+			       "added, and a virtual machine needs its PMU switched on");
+	if (firmware->pmu_node == PMK_NODE_DISABLED)
+		return because("dt-node-disabled", NO_HARDWARE
+			       "the device tree's PMU node is disabled; set its status to "
+			       "\"okay\"");
+	if (!firmware->has_driver)
+		return because("kernel-config",
+			       NO_HARDWARE
+			       "the kernel has no driver for the PMU \"%s\"; build it with "
+			       "CONFIG_HW_PERF_EVENTS and CONFIG_ARM_PMUV3",
+			       firmware->compatible);
+	if (firmware->names_pmuv3)
+		return because("pmu-not-exposed", NO_HARDWARE
+			       "the device tree has a PMU node, but the driver did not take "
+			       "it: a hypervisor hides the PMU, or the node's interrupts are "
+			       "wrong (see the kernel log)");
+	return because("dt-compatible-unknown",
+		       NO_HARDWARE
+		       "no driver took the PMU node: this kernel does not know \"%s\", or a "
+		       "hypervisor hides the PMU",
+		       firmware->compatible);
+}
+
+struct pmk_cause pmk_cause_of_no_pmu(const struct pmk_firmware *firmware,
+				     const struct pmk_policy *policy)
+{
+	if (!policy->has_perf_events)
+		return because("kernel-config",
+			       NO_HARDWARE "the kernel was built without "
+					   "CONFIG_PERF_EVENTS, or /proc is not mounted");
+	if (!firmware->lists_pmus)
+		return because("permission", NO_HARDWARE
+			       "/sys/bus/event_source cannot be read, so no PMU can be found");
+	if (firmware->kind == PMK_FIRMWARE_DEVICE_TREE)
+		return cause_in_device_tree(firmware);
+	if (firmware->kind == PMK_FIRMWARE_ARM_ACPI)
+		return because("pmu-not-exposed", NO_HARDWARE
+			       "a hypervisor hides the PMU, or the ACPI tables give it no "
+			       "interrupt");
+	return because("pmu-not-exposed",
+		       NO_HARDWARE "the kernel found no CPU PMU, as is usual in a virtual machine");
+}
+
+bool pmk_is_forbidden(int error)
+{
+	return error == -EACCES || error == -EPERM || error == -ENOSYS;
+}
+
+static struct pmk_cause cause_in_policy(int error, enum pmk_reach reach,
+					const struct pmk_policy *policy)
+{
+	static const struct {
+		int most_paranoid;
+		const char *what;
+	} reaches[] = {
+		[PMK_REACH_USER] = { 2, "all counting" },
+		[PMK_REACH_KERNEL] = { 1, "counting the kernel's work" },
+		[PMK_REACH_CPU] = { 0, "counting whole CPUs" },
+	};
+	bool is_too_paranoid = policy->paranoid > reaches[reach].most_paranoid;
+
+	/* The paranoid level gives EACCES; container runtimes' filters give EPERM or ENOSYS. */
+	if (policy->is_filtered && (error != -EACCES || !is_too_paranoid))
+		return because("seccomp",
+			       "a seccomp filter blocks perf_event_open; give the container "
+			       "--cap-add PERFMON, or a profile that allows the call");
+	if (error == -ENOSYS)
+		return because("kernel-config",
+			       "there is no perf_event_open: the kernel lacks "
+			       "CONFIG_PERF_EVENTS, or this is user-mode emulation");
+	if (is_too_paranoid)
+		return because(
+			"permission",
+			"perf_event_paranoid is %d, which forbids %s; use root%s, or: sudo sysctl "
+			"kernel.perf_event_paranoid=%d",
+			policy->paranoid, reaches[reach].what,
+			policy->is_privileged ? " outside any user namespace" : "",
+			reaches[reach].most_paranoid);
+	return because("permission", "the kernel's security policy forbids %s (%s)",
+		       reaches[reach].what, strerror(-error));
+}
+
+struct pmk_cause pmk_cause_of_refusal(int error, enum pmk_reach reach,
+				      const struct pmk_policy *policy)
+{
+	if (pmk_is_forbidden(error))
+		return cause_in_policy(error, reach, policy);
+	if (error == -EBUSY)
+		return because("counters-busy", "another program holds the PMU for itself");
+	if (error == -ENOENT)
+		return because("event-absent", "the PMU does not have this event");
+	return because("event-refused", "the PMU refuses this event, its terms or its filter (%s)",
+		       strerror(-error));
+}
+
+struct pmk_cause pmk_cause_of_stuck_counter(const struct pmk_probe *probe, bool is_cycles)
+{
+	if (probe->cycles_advance == PMK_NO && (is_cycles || probe->events_advance != PMK_YES))
+		return because(
+			"counters-stuck",
+			"the counters stood still over a test loop; a hypervisor or firmware "
+			"makes the PMU read as zero");
+	if (probe->events_advance == PMK_NO && !is_cycles)
+		return because(
+			"counters-stuck",
+			"an event counter stood still over a test loop; a hypervisor or secure "
+			"firmware prohibits counting");
+	return (struct pmk_cause){ 0 };
+}
+
+struct pmk_cause pmk_cause_of_no_interrupt(const struct pmk_probe *probe)
+{
+	switch (probe->interrupt) {
+	case PMK_INTERRUPT_FIRES:
+		break;
+	case PMK_INTERRUPT_MISSING:
+		return because("irq-missing", "the PMU has no overflow interrupt");
+	case PMK_INTERRUPT_SILENT:
+		return because("irq-not-firing", "the PMU's overflow interrupt does not arrive");
+	case PMK_INTERRUPT_UNKNOWN:
+		return because("irq-untested", "the PMU's overflow interrupt could not be tested");
+	}
+	return (struct pmk_cause){ 0 };
+}
+
+struct pmk_verdict pmk_cause_verdict(struct pmk_arena *arena, enum pmk_status status,
+				     struct pmk_cause cause)
+{
+	if (!cause.id)
+		return (struct pmk_verdict){ PMK_EXACT, NULL, NULL };
+	return (struct pmk_verdict){ status, cause.id, pmk_arena_copy(arena, cause.reason) };
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+/* From evidence to a finding id and a one-line reason. These functions touch no file. */
+#ifndef PMUKIT_CAUSE_CAUSE_H
+#define PMUKIT_CAUSE_CAUSE_H
+
+#include "cause/firmware.h"
+#include "machine/policy.h"
+#include "perf/probe.h"
+#include "result/verdict.h"
+
+struct pmk_cause {
+	const char *id; /* NULL if there is nothing to explain */
+	char reason[320];
+};
+
+/* What a refused event asked for. Each needs more privilege than the one before. */
+enum pmk_reach {
+	PMK_REACH_USER,
+	PMK_REACH_KERNEL,
+	PMK_REACH_CPU,
+};
+
+/* Why the kernel has no PMU for any core. The reason starts "no hardware support available". */
+struct pmk_cause pmk_cause_of_no_pmu(const struct pmk_firmware *firmware,
+				     const struct pmk_policy *policy);
+
+/* Whether an error of perf_event_open is the system's policy, and not the event's fault. */
+bool pmk_is_forbidden(int error);
+
+/* Why perf_event_open failed with this negative errno. */
+struct pmk_cause pmk_cause_of_refusal(int error, enum pmk_reach reach,
+				      const struct pmk_policy *policy);
+
+/* Why no count of cycles, or of another event, can be believed; no id if it can. */
+struct pmk_cause pmk_cause_of_stuck_counter(const struct pmk_probe *probe, bool is_cycles);
+
+/* Why overflows cannot be relied on to interrupt; no id if they can. */
+struct pmk_cause pmk_cause_of_no_interrupt(const struct pmk_probe *probe);
+
+/* The cause as a verdict, whose reason is copied into the arena; exact if it has no id. */
+struct pmk_verdict pmk_cause_verdict(struct pmk_arena *arena, enum pmk_status status,
+				     struct pmk_cause cause);
+
+#endif

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* What the name or the number of an event means on one cluster. */
+#ifndef PMUKIT_COUNT_CORE_NAMES_H
+#define PMUKIT_COUNT_CORE_NAMES_H
+
+#include "base/text.h"
+#include "count/event.h"
+
+/*
+ * Encodes a name that sysfs does not list for the cluster's PMU. If the cluster has no such event,
+ * this sets `absent` instead.
+ */
+void pmk_encode_core_name(struct pmk_arena *arena, const struct pmk_machine *machine,
+			  const struct pmk_cluster *cluster, const char *name,
+			  struct pmk_encoding *encoding);
+
+/* Sets `absent` if the cluster is known to lack the event with the encoding's number. */
+void pmk_check_core_number(struct pmk_arena *arena, const struct pmk_cluster *cluster,
+			   struct pmk_encoding *encoding);
+
+/* Whether each core gives this Arm event number a meaning of its own. */
+bool pmk_is_core_specific(uint64_t code);
+
+/* Whether some core has an event of this name, so that it is no typo where it is absent. */
+bool pmk_is_core_event(const char *name);
+
+void pmk_suggest_core_events(struct pmk_suggestion *suggestion);
+
+#endif

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: MIT */
+/* The inside of a handle, for the files of this directory and for the command. */
+#ifndef PMUKIT_COUNT_COUNTERS_H
+#define PMUKIT_COUNT_COUNTERS_H
+
+#include "count/judge.h"
+#include "count/plan.h"
+#include "perf/host.h"
+#include "perf/syscall.h"
+
+#include <pmukit/pmukit.h>
+
+#include <stdatomic.h>
+
+/* One open descriptor. */
+struct pmk_counter {
+	struct pmk_slot slot;
+	int fd;
+	/*
+	 * Of an event's counters in one place, this one's enabled time stands for the target's
+	 * running time. It is started last and read first, so the others' times span its own.
+	 */
+	bool keeps_time;
+	struct pmk_reading zero; /* at the last reset */
+};
+
+/* Counters that the kernel schedules together. */
+struct pmk_group {
+	struct pmk_counter *counters; /* the leader first */
+	size_t size;
+	bool is_chained;
+	bool is_polled;
+	_Atomic uint64_t last_read_ns; /* these two only if polled */
+	_Atomic uint64_t last_running_ns;
+};
+
+struct pmk_counters {
+	struct pmk_registers *registers; /* first: the assembly loads it from here */
+
+	struct pmk_arena arena;
+	struct pmk_host *host;
+	enum pmk_target target;
+	unsigned int flags;
+	pid_t own_tid; /* of the opener, if that thread alone is the target; else 0 */
+	size_t event_count;
+	struct pmk_event *events;
+	size_t place_count;
+	struct pmk_place *places;
+	const char **place_names;
+	struct pmk_plan plan;
+
+	size_t counter_count;
+	struct pmk_counter *counters;
+	size_t group_count;
+	struct pmk_group *groups;
+	bool reads_groups; /* with one system call each */
+	bool never_exact;  /* some value has a flaw that no reading can show */
+
+	bool is_started;
+	uint64_t started_ns;
+	uint64_t stopped_total_ns; /* the elapsed time when last stopped */
+	uint64_t zero_elapsed_ns;
+
+	atomic_uint late_polls;
+	unsigned int zero_late_polls;
+	struct pmk_counters *next_polled;
+};
+
+/*
+ * pmk_open(), for one of the runs that it takes to count every event without multiplexing. Events
+ * of other passes (see plan.passes and plan.pass_count) have no meaningful value.
+ */
+int pmk_open_pass(pmk_counters **counters, const char *events, const struct pmk_options *options,
+		  unsigned int pass);
+
+/* Opens the plan's slots, stopped. -EAGAIN means that a new thread got in the way. */
+int pmk_open_slots(pmk_counters *counters, bool may_retry);
+void pmk_close_slots(pmk_counters *counters);
+
+/* Starts the groups that are not waiting for the target's exec. */
+int pmk_start_without_exec(pmk_counters *counters);
+
+/* One reading for each of the group's counters. */
+int pmk_read_group(pmk_counters *counters, struct pmk_group *group, struct pmk_reading *readings);
+
+/* One for each counter of the handle. */
+int pmk_read_counters(pmk_counters *counters, struct pmk_reading *readings);
+
+/* pmk_read() by system calls, which also gives each event's times. */
+int pmk_read_with_times(pmk_counters *counters, struct pmk_reading *totals);
+int pmk_read_by_system_calls(pmk_counters *counters, uint64_t *values);
+
+/* `is_whole` means from the start, over which the target has surely run some user code. */
+enum pmk_progress pmk_progress_owed(const pmk_counters *counters, const struct pmk_event *event,
+				    bool is_whole);
+
+/* The first reason why some CPUs cannot see the event; NULL if all can. */
+const struct pmk_verdict *pmk_unseen_reason(const pmk_counters *counters, size_t event);
+
+bool pmk_is_polled(const pmk_counters *counters, size_t event);
+
+#endif

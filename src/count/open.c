@@ -1,0 +1,283 @@
+/* SPDX-License-Identifier: MIT */
+/* Opening and closing a handle: resolve, probe, plan, open. */
+#include "count/counters.h"
+
+#include "base/error.h"
+#include "cause/cause.h"
+#include "count/poller.h"
+#include "count/registers.h"
+#include "count/target.h"
+#include "machine/threads.h"
+
+#include <stdlib.h>
+
+enum {
+	ATTACH_TRIES = 32
+};
+
+static const struct pmk_verdict threads_unsettled = {
+	PMK_PARTIAL, "threads-unsettled",
+	"the process kept creating threads while it was attached to, so some may be left out"
+};
+
+static const struct pmk_verdict new_threads_missed = {
+	PMK_PARTIAL, "kernel-too-old",
+	"before Linux 5.13, new threads can be followed only along with child processes"
+};
+
+static void worsen_all(pmk_counters *counters, struct pmk_verdict verdict)
+{
+	for (size_t i = 0; i < counters->event_count; i++)
+		if (counters->events[i].source != PMK_SOURCE_SHARED)
+			pmk_verdict_worsen(&counters->events[i].verdict, verdict);
+}
+
+/* The tests of the PMUs that the events call for; none if they use no core's PMU. */
+static unsigned int tests_needed(const pmk_counters *counters, bool in_passes)
+{
+	unsigned int tests = 0;
+
+	for (size_t i = 0; i < counters->event_count; i++) {
+		const struct pmk_event *event = &counters->events[i];
+
+		for (size_t j = 0; event->source == PMK_SOURCE_CORES && j < event->encoding_count;
+		     j++) {
+			tests |= PMK_PROBE_BASICS | (in_passes ? PMK_PROBE_FREE : 0);
+			if (pmk_encoding_has_flag(&event->encodings[j], "long"))
+				tests |= PMK_PROBE_LONG;
+		}
+	}
+	return tests;
+}
+
+static void describe_target(pmk_counters *counters, const struct pmk_options *options)
+{
+	bool follows = options->flags & PMK_FOLLOW_CHILDREN;
+	pid_t self = pmk_own_tid();
+
+	counters->target = options->target;
+	counters->flags = options->flags;
+	if (options->target == PMK_TARGET_PROCESS && !follows &&
+	    !(options->flags & PMK_EXISTING_THREADS)) {
+		follows = pmk_perf_inherits_to_threads();
+		if (!follows)
+			worsen_all(counters, new_threads_missed);
+	}
+	/* Reading an inherited group fails with ECHILD whenever a child is coming or going. */
+	counters->reads_groups = !follows || options->target == PMK_TARGET_CPUS;
+	if (options->target == PMK_TARGET_THREAD && !follows && !options->pid_count &&
+	    (!options->pid || options->pid == self) && !(options->flags & PMK_START_ON_EXEC))
+		counters->own_tid = self;
+}
+
+static int plan_and_open(pmk_counters *counters, const struct pmk_options *options,
+			 struct pmk_plan_request *request, bool may_retry)
+{
+	int count = pmk_find_places(&counters->arena, request->machine, options, &counters->places);
+	int error;
+
+	if (count < 0)
+		return count;
+	request->places = counters->places;
+	request->place_count = counters->place_count = count;
+	error = pmk_plan(&counters->arena, request, &counters->plan);
+	return error ? error : pmk_open_slots(counters, may_retry);
+}
+
+/*
+ * A thread that is born while we attach may or may not have inherited its creator's counters, so
+ * neither opening its own nor leaving it out is safe. Start again until none is.
+ */
+static int attach(pmk_counters *counters, const struct pmk_options *options,
+		  struct pmk_plan_request *request)
+{
+	bool watches_threads = options->target == PMK_TARGET_PROCESS && !counters->reads_groups;
+
+	for (int tries = 1;; tries++) {
+		bool may_retry = tries < ATTACH_TRIES && !(options->flags & PMK_START_ON_EXEC);
+		int error = plan_and_open(counters, options, request, may_retry);
+		bool is_unsettled =
+			!error && watches_threads &&
+			pmk_has_new_thread(options, counters->places, counters->place_count);
+
+		if (is_unsettled && !may_retry)
+			worsen_all(counters, threads_unsettled);
+		if (!may_retry || (error != -EAGAIN && !is_unsettled))
+			return error;
+		pmk_close_slots(counters);
+	}
+}
+
+/* Events that were grouped only for speed must not starve where each alone would get its turn. */
+static bool group_starves(pmk_counters *counters)
+{
+	struct pmk_reading totals[PMK_MAX_EVENTS];
+	bool starves = false;
+
+	if (!counters->plan.is_one_group || counters->counter_count == counters->group_count ||
+	    pmk_start(counters) || pmk_stop(counters) || pmk_read_with_times(counters, totals) < 0)
+		return false;
+	for (size_t i = 0; i < counters->event_count; i++)
+		starves |= totals[i].enabled_ns && !totals[i].running_ns &&
+			   !pmk_unseen_reason(counters, i);
+	return starves;
+}
+
+static int open_counters(pmk_counters *counters, const struct pmk_options *options,
+			 struct pmk_plan_request *request)
+{
+	int error = attach(counters, options, request);
+
+	if (!error && group_starves(counters)) {
+		pmk_close_slots(counters);
+		request->prefers_one_group = false;
+		error = attach(counters, options, request);
+	}
+	return error ? error : pmk_reset(counters);
+}
+
+static void explain_polling(pmk_counters *counters, size_t index)
+{
+	struct pmk_event *event = &counters->events[index];
+
+	for (size_t i = 0; event->source == PMK_SOURCE_CORES && i < event->encoding_count; i++) {
+		struct pmk_cause cause;
+
+		if (!counters->plan.treatments[index][i].is_polled ||
+		    !pmk_encoding_counts(&event->encodings[i]))
+			continue;
+		cause = pmk_cause_of_no_interrupt(
+			pmk_host_probe_of(counters->host, event->encodings[i].pmu));
+		pmk_event_add_note(
+			&counters->arena, event,
+			pmk_arena_printf(&counters->arena,
+					 "%s, so the counters are polled to catch their wraps",
+					 cause.reason));
+	}
+}
+
+static bool leaves_out_a_cpu(const pmk_counters *counters, size_t index)
+{
+	const struct pmk_event *event = &counters->events[index];
+	size_t counted = 0;
+
+	if (counters->target != PMK_TARGET_CPUS || event->source == PMK_SOURCE_SHARED)
+		return false;
+	for (size_t i = 0; i < counters->counter_count; i++)
+		counted += counters->counters[i].slot.event == index;
+	return counted < counters->place_count;
+}
+
+static int finish(pmk_counters *counters)
+{
+	bool expects_counters = false;
+
+	for (size_t i = 0; i < counters->event_count; i++) {
+		const struct pmk_event *event = &counters->events[i];
+		bool is_absent = pmk_event_absence(event).status != PMK_EXACT;
+
+		counters->never_exact |=
+			is_absent || event->verdict.status || leaves_out_a_cpu(counters, i);
+		expects_counters |= !is_absent && pmk_status_has_value(event->verdict.status);
+		explain_polling(counters, i);
+	}
+	if (expects_counters && !counters->counter_count && counters->plan.slot_count &&
+	    counters->target != PMK_TARGET_CPUS)
+		return pmk_fail(ESRCH, "the target has ended");
+	counters->place_names =
+		pmk_arena_alloc(&counters->arena, counters->place_count, sizeof(char *));
+	for (size_t i = 0; counters->place_names && counters->flags & PMK_SPLIT_TARGET &&
+			   i < counters->place_count;
+	     i++)
+		if (counters->places[i].tid > 0)
+			counters->place_names[i] =
+				pmk_thread_name(&counters->arena, counters->places[i].tid);
+	return pmk_arena_check(&counters->arena);
+}
+
+static int set_up(pmk_counters *counters, const char *events, const struct pmk_options *options,
+		  struct pmk_plan_request *request)
+{
+	int error = pmk_host_get(&counters->host);
+	unsigned int tests;
+	int count;
+
+	if (error)
+		return error;
+	count = pmk_resolve_events(&counters->arena, &counters->host->machine, events,
+				   options->levels, &counters->events);
+	if (count < 0)
+		return count;
+	counters->event_count = count;
+	describe_target(counters, options);
+	tests = tests_needed(counters, request->in_passes);
+	if (tests)
+		pmk_host_probe(counters->host, tests);
+
+	request->machine = &counters->host->machine;
+	request->probes = counters->host->probes;
+	request->event_count = counters->event_count;
+	request->events = counters->events;
+	request->prefers_one_group = counters->own_tid;
+	request->wants_registers = counters->own_tid && pmk_registers_are_usable(request->machine);
+	pmk_vet_events(&counters->arena, request);
+	error = open_counters(counters, options, request);
+	return error ? error : finish(counters);
+}
+
+static int open_handle(pmk_counters **handle, const char *events, const struct pmk_options *given,
+		       struct pmk_plan_request request)
+{
+	struct pmk_options options;
+	pmk_counters *counters;
+	int error;
+
+	if (handle)
+		*handle = NULL;
+	if (!handle || !events)
+		return pmk_fail(EINVAL, "pmk_open() needs a place for the handle, and events");
+	error = pmk_options_copy(given, &options);
+	if (error)
+		return error;
+	counters = calloc(1, sizeof(*counters));
+	if (!counters)
+		return pmk_out_of_memory();
+	counters->registers = &pmk_no_registers;
+	error = set_up(counters, events, &options, &request);
+	if (!error) {
+		pmk_registers_attach(counters);
+		pmk_poller_add(counters);
+	}
+	if (!error && !(options.flags & PMK_START_DISABLED))
+		error = options.flags & PMK_START_ON_EXEC ? pmk_start_without_exec(counters)
+							  : pmk_start(counters);
+	if (error)
+		pmk_close(counters);
+	else
+		*handle = counters;
+	return error;
+}
+
+int pmk_open(pmk_counters **counters, const char *events, const struct pmk_options *options)
+{
+	return open_handle(counters, events, options, (struct pmk_plan_request){ 0 });
+}
+
+int pmk_open_pass(pmk_counters **counters, const char *events, const struct pmk_options *options,
+		  unsigned int pass)
+{
+	return open_handle(counters, events, options,
+			   (struct pmk_plan_request){ .in_passes = true, .pass = pass });
+}
+
+void pmk_close(pmk_counters *counters)
+{
+	if (!counters)
+		return;
+	pmk_poller_remove(counters);
+	pmk_registers_detach(counters);
+	pmk_close_slots(counters);
+	pmk_host_put(counters->host);
+	pmk_arena_free(&counters->arena);
+	free(counters);
+}

@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: MIT */
+/* One thread that reads every polled group of the process. */
+#include "count/poller.h"
+
+#include "base/util.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+
+/* 2^32 events at 32 a nanosecond: eight in each cycle at 4 GHz. */
+#define DEADLINE_NS (134 * PMK_NS_PER_MS)
+#define PERIOD_NS (25 * PMK_NS_PER_MS)
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static pmk_counters *polled;
+static bool is_running;
+
+void pmk_poller_note_read(pmk_counters *counters, struct pmk_group *group, uint64_t running_ns)
+{
+	uint64_t now = pmk_now_ns();
+
+	/* Running time adds up over threads, and wall time over pauses: each is an upper bound. */
+	if (pmk_excess(now, group->last_read_ns) > DEADLINE_NS &&
+	    pmk_excess(running_ns, group->last_running_ns) > DEADLINE_NS)
+		counters->late_polls++;
+	group->last_read_ns = now;
+	group->last_running_ns = running_ns;
+}
+
+static void poll_handle(pmk_counters *counters)
+{
+	struct pmk_reading readings[PMK_MAX_EVENTS];
+
+	for (size_t i = 0; i < counters->group_count; i++)
+		if (counters->groups[i].is_polled)
+			pmk_read_group(counters, &counters->groups[i], readings);
+}
+
+static void *poll_until_idle(void *unused)
+{
+	const struct timespec period = pmk_timespec(PERIOD_NS);
+	bool goes_on = true;
+
+	while (goes_on) {
+		nanosleep(&period, NULL);
+		pthread_mutex_lock(&mutex);
+		for (pmk_counters *counters = polled; counters; counters = counters->next_polled)
+			poll_handle(counters);
+		goes_on = is_running = polled != NULL;
+		pthread_mutex_unlock(&mutex);
+	}
+	return unused;
+}
+
+/*
+ * Wraps get lost only when the target is never preempted, so the thread must not wait behind it:
+ * take it off isolated CPUs, and give it real-time priority where that is allowed.
+ */
+static void keep_from_starving(pthread_t thread, const struct pmk_machine *machine)
+{
+	struct sched_param highest = { .sched_priority = sched_get_priority_max(SCHED_FIFO) };
+	struct pmk_cpuset cpus;
+
+	pmk_machine_cpu_list(machine, "isolated", &cpus);
+	cpus = pmk_cpuset_minus(&machine->possible, &cpus);
+	pthread_setaffinity_np(thread, sizeof(cpus), (const cpu_set_t *)&cpus);
+	pthread_setschedparam(thread, SCHED_FIFO, &highest);
+}
+
+static void start_thread(const struct pmk_machine *machine)
+{
+	sigset_t all, before;
+	pthread_t thread;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	is_running = pthread_create(&thread, NULL, poll_until_idle, NULL) == 0;
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (!is_running)
+		return;
+	keep_from_starving(thread, machine);
+	pthread_setname_np(thread, "pmukit-poll");
+	pthread_detach(thread);
+}
+
+static void before_fork(void)
+{
+	pthread_mutex_lock(&mutex);
+}
+
+static void in_parent(void)
+{
+	pthread_mutex_unlock(&mutex);
+}
+
+/* The parent goes on polling the handles that the child inherits. */
+static void in_child(void)
+{
+	polled = NULL;
+	is_running = false;
+	pthread_mutex_unlock(&mutex);
+}
+
+static void register_fork_handlers(void)
+{
+	pthread_atfork(before_fork, in_parent, in_child);
+}
+
+void pmk_poller_guard_forks(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, register_fork_handlers);
+}
+
+static bool needs_polling(const pmk_counters *counters)
+{
+	for (size_t i = 0; i < counters->group_count; i++)
+		if (counters->groups[i].is_polled)
+			return true;
+	return false;
+}
+
+void pmk_poller_add(pmk_counters *counters)
+{
+	if (!needs_polling(counters))
+		return;
+	pmk_poller_guard_forks();
+	pthread_mutex_lock(&mutex);
+	counters->next_polled = polled;
+	polled = counters;
+	if (!is_running)
+		start_thread(&counters->host->machine);
+	pthread_mutex_unlock(&mutex);
+}
+
+void pmk_poller_remove(pmk_counters *counters)
+{
+	if (!needs_polling(counters))
+		return;
+	pthread_mutex_lock(&mutex);
+	for (pmk_counters **link = &polled; *link; link = &(*link)->next_polled) {
+		if (*link == counters) {
+			*link = counters->next_polled;
+			break;
+		}
+	}
+	pthread_mutex_unlock(&mutex);
+}

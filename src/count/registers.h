@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Reading counters from user space on arm64, with no system call.
+ *
+ * The kernel changes an event's page, and bumps its lock word, only when it schedules the event or
+ * handles its overflow. Between such changes a total is a constant plus one register. So we work
+ * that constant out once, and a read is then: read the register, add, and see that the lock word
+ * has not moved. docs/counting.md has the reasoning about faults and barriers.
+ */
+#ifndef PMUKIT_COUNT_REGISTERS_H
+#define PMUKIT_COUNT_REGISTERS_H
+
+/* What the assembly knows of the structures below. */
+#define PMK_REGISTERS_STEPS 64
+#define PMK_STEP_BYTES 32
+#define PMK_STUB_BYTES 16
+
+#ifndef __ASSEMBLER__
+
+#include "count/counters.h"
+
+/* How to read one event. The step after the last event's leaves, and its base is the outcome. */
+struct pmk_step {
+	uint64_t base;
+	uint64_t sequence; /* what the lock word was when the base was right */
+	const void *stub;  /* the code that reads the register */
+	const volatile uint32_t *lock;
+};
+
+/* How the thread's running time follows from the clock, until it is next scheduled out. */
+struct pmk_thread_clock {
+	uint64_t offset_ns; /* running time = this + pmk_ticks_to_ns(now) */
+	uint64_t gap_ns;    /* the most of it that any event has missed */
+};
+
+/* It lives in memory that a fork zeroes, as the child has neither the pages nor the counters. */
+struct pmk_registers {
+	uintptr_t
+		owner; /* the thread pointer of the one thread that may read; 0 while it updates */
+	uint64_t *rseq_cs; /* where that thread tells the kernel of a restartable sequence */
+	const void *rseq_descriptor;
+	struct perf_event_mmap_page **pages; /* one for each counter */
+	struct pmk_thread_clock clock;
+	uint64_t no_rseq; /* stands in for rseq_cs where libc has none */
+	_Alignas(PMK_STEP_BYTES) struct pmk_step steps[];
+};
+
+/* For handles that cannot read registers. No thread owns it. */
+extern struct pmk_registers pmk_no_registers;
+
+#ifdef __aarch64__
+
+bool pmk_registers_are_usable(const struct pmk_machine *machine);
+
+/* Call while the counters are stopped. If it fails, the handle reads by system calls. */
+void pmk_registers_attach(pmk_counters *counters);
+void pmk_registers_detach(pmk_counters *counters);
+
+/* Call when zero has moved. */
+void pmk_registers_forget(pmk_counters *counters);
+
+/* Both return what pmk_read() would, or -1 if it takes more: the second, or else system calls. */
+int pmk_registers_try(struct pmk_registers *registers, uint64_t *values);
+int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values);
+
+#else
+
+static inline bool pmk_registers_are_usable(const struct pmk_machine *machine
+					    __attribute__((unused)))
+{
+	return false;
+}
+
+#define pmk_registers_attach(counters) ((void)(counters))
+#define pmk_registers_detach(counters) ((void)(counters))
+#define pmk_registers_forget(counters) ((void)(counters))
+#define pmk_registers_try(registers, values) ((void)(registers), (void)(values), -1)
+#define pmk_registers_update_and_read(counters, values) ((void)(counters), (void)(values), -1)
+
+#endif
+#endif
+#endif

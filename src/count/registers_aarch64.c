@@ -1,0 +1,255 @@
+/* SPDX-License-Identifier: MIT */
+/* Works out, from the kernel's pages, the steps that the assembly follows. */
+#include "count/registers.h"
+
+#include "count/ticks.h"
+#include "machine/policy.h"
+
+#include <pmukit/pmu.h>
+
+#include <assert.h>
+#include <sys/mman.h>
+
+static_assert(offsetof(struct pmk_counters, registers) == 0, "the assembly knows this");
+static_assert(offsetof(struct pmk_registers, rseq_descriptor) == 16, "the assembly knows this");
+static_assert(offsetof(struct pmk_registers, steps) == PMK_REGISTERS_STEPS, "and this");
+static_assert(sizeof(struct pmk_step) == PMK_STEP_BYTES, "and this");
+
+/* A debugger's single steps abort every try, so there must be a last one. */
+enum {
+	MOST_TRIES = 8
+};
+
+/* In struct rseq. */
+enum {
+	RSEQ_CPU_OFFSET = 4,
+	RSEQ_CS_OFFSET = 8
+};
+
+extern const char pmk_stubs_32[], pmk_stubs_64[], pmk_stub_leave[], pmk_rseq_descriptor[];
+
+/* glibc 2.35 and later registers a struct rseq for every thread, and says here where it is. */
+extern const ptrdiff_t __rseq_offset __attribute__((weak));
+extern const unsigned int __rseq_size __attribute__((weak));
+
+int pmk_read_after_miss(pmk_counters *counters, uint64_t *values)
+	__attribute__((visibility("hidden")));
+
+static uintptr_t thread_pointer(void)
+{
+	return (uintptr_t)__builtin_thread_pointer();
+}
+
+static uint64_t *own_rseq_cs(void)
+{
+	uintptr_t rseq;
+
+	if (!&__rseq_size || !__rseq_size)
+		return NULL;
+	rseq = thread_pointer() + __rseq_offset;
+	return *(const int32_t *)(rseq + RSEQ_CPU_OFFSET) < 0 ? NULL
+							      : (uint64_t *)(rseq + RSEQ_CS_OFFSET);
+}
+
+bool pmk_registers_are_usable(const struct pmk_machine *machine)
+{
+	/* Without rseq we may wake up on any CPU just before the mrs, so all must be alike. */
+	bool is_uniform = machine->cluster_count == 1 && machine->clusters[0].pmu &&
+			  pmk_cpuset_equal(&machine->clusters[0].pmu->cpus, &machine->possible);
+
+	return (own_rseq_cs() || is_uniform) && pmk_user_access("") == 1;
+}
+
+static size_t size_for(const pmk_counters *counters)
+{
+	return sizeof(struct pmk_registers) +
+	       (counters->event_count + 1) * sizeof(struct pmk_step) +
+	       counters->counter_count * sizeof(void *);
+}
+
+/* Makes the first check fail, so that the next read updates the steps. */
+static void spoil(struct pmk_registers *registers)
+{
+	static const uint32_t never = 1;
+
+	registers->steps[0] = (struct pmk_step){ .lock = &never };
+}
+
+void pmk_registers_attach(pmk_counters *counters)
+{
+	struct pmk_registers *registers;
+	bool is_whole;
+
+	if (!counters->plan.reads_registers)
+		return;
+	registers = mmap(NULL, size_for(counters), PROT_READ | PROT_WRITE,
+			 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (registers == MAP_FAILED)
+		return;
+	counters->registers = registers;
+	registers->pages = (void *)&registers->steps[counters->event_count + 1];
+	is_whole = madvise(registers, size_for(counters), MADV_WIPEONFORK) == 0;
+	for (size_t i = 0; i < counters->counter_count && is_whole; i++) {
+		registers->pages[i] = pmk_perf_map(counters->counters[i].fd, 0);
+		is_whole = registers->pages[i] && registers->pages[i]->cap_user_rdpmc;
+	}
+	if (!is_whole) {
+		pmk_registers_detach(counters);
+		return;
+	}
+	registers->rseq_cs = own_rseq_cs() ? own_rseq_cs() : &registers->no_rseq;
+	registers->rseq_descriptor = pmk_rseq_descriptor;
+	registers->steps[counters->event_count].stub = pmk_stub_leave;
+	spoil(registers);
+	registers->owner = thread_pointer();
+}
+
+void pmk_registers_detach(pmk_counters *counters)
+{
+	struct pmk_registers *registers = counters->registers;
+
+	if (registers == &pmk_no_registers)
+		return;
+	for (size_t i = 0; registers->pages && i < counters->counter_count; i++)
+		pmk_perf_unmap(registers->pages[i], 0);
+	munmap(registers, size_for(counters));
+	counters->registers = &pmk_no_registers;
+}
+
+void pmk_registers_forget(pmk_counters *counters)
+{
+	if (counters->registers->pages)
+		spoil(counters->registers);
+}
+
+/* The kernel's recipe, in <linux/perf_event.h>, for the time since it last wrote the page. */
+static uint64_t time_since_update(const volatile struct perf_event_mmap_page *page, uint64_t ticks)
+{
+	if (!page->cap_user_time)
+		return 0;
+	if (page->cap_user_time_short)
+		ticks = page->time_cycles + ((ticks - page->time_cycles) & page->time_mask);
+	return page->time_offset +
+	       (uint64_t)((__uint128_t)ticks * page->time_mult >> page->time_shift);
+}
+
+struct survey {
+	uint64_t enabled_ns, running_ns;
+	const volatile struct perf_event_mmap_page *live;
+};
+
+/*
+ * An event has a page for each cluster. At most one is live, and the others hold their whole count.
+ * With no live page the event is stopped or waiting, or user access is off and the pages are stale.
+ */
+static bool survey_event(const pmk_counters *counters, size_t event, struct pmk_step *step,
+			 struct survey *survey)
+{
+	*step = (struct pmk_step){ 0 };
+	*survey = (struct survey){ 0 };
+	for (size_t i = 0; i < counters->counter_count; i++) {
+		const volatile struct perf_event_mmap_page *page = counters->registers->pages[i];
+		const struct pmk_reading *zero = &counters->counters[i].zero;
+		uint32_t sequence, index;
+
+		if (counters->counters[i].slot.event != event)
+			continue;
+		sequence = page->lock;
+		index = page->index;
+		step->base += page->offset - zero->value;
+		survey->running_ns += page->time_running - zero->running_ns;
+		if (!index)
+			continue;
+		if (index - 1 > PMK_CYCLE_COUNTER ||
+		    (page->pmc_width != 32 && page->pmc_width != 64))
+			return false;
+		step->stub = (page->pmc_width == 32 ? pmk_stubs_32 : pmk_stubs_64) +
+			     (index - 1) * PMK_STUB_BYTES;
+		step->lock = &page->lock;
+		step->sequence = sequence;
+		survey->enabled_ns = page->time_enabled - zero->enabled_ns;
+		survey->live = page;
+	}
+	return survey->live;
+}
+
+/* Lock words only ever rise, so if their sum is the same, each is. */
+static uint64_t sum_of_sequences(const pmk_counters *counters)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < counters->counter_count; i++)
+		sum += *(const volatile uint32_t *)&counters->registers->pages[i]->lock;
+	return sum;
+}
+
+enum update {
+	UPDATED,
+	DISTURBED,
+	NOT_LIVE
+};
+
+static enum update make_steps(const pmk_counters *counters)
+{
+	struct pmk_registers *registers = counters->registers;
+	uint64_t before = sum_of_sequences(counters);
+	struct pmk_thread_clock clock = { 0 };
+	struct survey survey = { 0 };
+	bool is_live = true;
+
+	for (size_t i = 0; i < counters->event_count && is_live; i++) {
+		is_live = survey_event(counters, i, &registers->steps[i], &survey);
+		clock.gap_ns =
+			PMK_MAX(clock.gap_ns, pmk_excess(survey.enabled_ns, survey.running_ns));
+	}
+	if (is_live && survey.live) {
+		uint64_t ticks = pmk_ticks();
+
+		clock.offset_ns = survey.enabled_ns + time_since_update(survey.live, ticks) -
+				  pmk_ticks_to_ns(ticks);
+	}
+	if (sum_of_sequences(counters) != before)
+		return DISTURBED;
+	registers->clock = clock;
+	registers->steps[counters->event_count].base = counters->never_exact || clock.gap_ns;
+	return is_live ? UPDATED : NOT_LIVE;
+}
+
+/* A signal handler that reads meanwhile finds no owner, and so takes the system call. */
+static enum update update_steps(const pmk_counters *counters)
+{
+	struct pmk_registers *registers = counters->registers;
+	enum update outcome;
+
+	registers->owner = 0;
+	atomic_signal_fence(memory_order_seq_cst);
+	outcome = make_steps(counters);
+	if (outcome != UPDATED)
+		spoil(registers);
+	atomic_signal_fence(memory_order_seq_cst);
+	registers->owner = thread_pointer();
+	return outcome;
+}
+
+int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values)
+{
+	int outcome = -1;
+
+	if (counters->registers->owner != thread_pointer())
+		return -1;
+	for (int tries = 0; tries < MOST_TRIES && outcome < 0; tries++) {
+		if (update_steps(counters) == NOT_LIVE)
+			break;
+		outcome = pmk_registers_try(counters->registers, values);
+	}
+	return outcome;
+}
+
+int pmk_read_after_miss(pmk_counters *counters, uint64_t *values)
+{
+	int outcome = counters && values && counters->registers->owner
+			      ? pmk_registers_update_and_read(counters, values)
+			      : -1;
+
+	return outcome >= 0 ? outcome : pmk_read_by_system_calls(counters, values);
+}

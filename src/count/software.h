@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* The events that the kernel counts by itself. */
+#ifndef PMUKIT_COUNT_SOFTWARE_H
+#define PMUKIT_COUNT_SOFTWARE_H
+
+#include "count/event.h"
+
+struct pmk_software_event {
+	const char *name;
+	const char *short_name; /* or NULL */
+	uint64_t config;
+	enum pmk_filtering filtering;
+	const char *unit;
+};
+
+/* Each in turn, from index 0; NULL past the last. */
+const struct pmk_software_event *pmk_software_event_at(size_t index);
+const struct pmk_software_event *pmk_software_event_named(const char *name);
+
+#endif

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* From a caller's options to the threads or CPUs that they name. */
+#ifndef PMUKIT_COUNT_TARGET_H
+#define PMUKIT_COUNT_TARGET_H
+
+#include "count/plan.h"
+
+#include <pmukit/pmukit.h>
+
+/* Copies options of any version of the header, NULL too, and checks them. */
+int pmk_options_copy(const struct pmk_options *given, struct pmk_options *options);
+
+/* The places that the target has now, in rising order. Returns their number, or a negative errno.
+ */
+int pmk_find_places(struct pmk_arena *arena, const struct pmk_machine *machine,
+		    const struct pmk_options *options, struct pmk_place **places);
+
+/* Whether the target's processes now have a thread that is not among the places. */
+bool pmk_has_new_thread(const struct pmk_options *options, const struct pmk_place *places,
+			size_t place_count);
+
+#endif

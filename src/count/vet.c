@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+/* Holds events against what the probes found. */
+#include "count/plan.h"
+
+#include "cause/cause.h"
+
+bool pmk_encoding_has_flag(const struct pmk_encoding *encoding, const char *flag)
+{
+	struct pmk_format format;
+
+	/* Arm's flags are all in the second word; testing it first saves reading a file. */
+	return encoding->pmu && encoding->config[1] &&
+	       pmk_pmu_format(encoding->pmu, flag, &format) &&
+	       encoding->config[format.word] & format.mask;
+}
+
+static void clear_flag(struct pmk_encoding *encoding, const char *flag)
+{
+	struct pmk_format format;
+
+	if (pmk_encoding_has_flag(encoding, flag) && pmk_pmu_format(encoding->pmu, flag, &format))
+		pmk_format_set(&format, 0, encoding->config);
+}
+
+/*
+ * The kernel extends a 32-bit counter to 64 bits as well, so dropping `long` never changes a count.
+ * A pair of counters cannot be read from user space, and a pair without CHAIN loses its upper half.
+ */
+static void vet_long(struct pmk_arena *arena, const struct pmk_plan_request *request,
+		     struct pmk_event *event, struct pmk_encoding *encoding,
+		     const struct pmk_probe *probe)
+{
+	if (!pmk_encoding_has_flag(encoding, "long") || probe->long_counters == PMK_LONG_NATIVE ||
+	    (probe->long_counters == PMK_LONG_CHAINED && !request->wants_registers))
+		return;
+	clear_flag(encoding, "long");
+	if (probe->long_counters == PMK_LONG_BROKEN)
+		pmk_event_add_note(
+			arena, event,
+			"`long` needs the CHAIN event, which this PMU lacks; counted on a "
+			"32-bit counter that is extended to 64 bits");
+}
+
+static void vet_encoding(struct pmk_arena *arena, const struct pmk_plan_request *request,
+			 struct pmk_event *event, struct pmk_encoding *encoding)
+{
+	const struct pmk_probe *probe = &request->probes[encoding->pmu - request->machine->pmus];
+	struct pmk_cause stuck = pmk_cause_of_stuck_counter(probe, event->is_cycles);
+
+	/* A PMU that reads as zero also denies having any event: that is an echo of the same fault.
+	 */
+	if (stuck.id) {
+		encoding->absent = pmk_cause_verdict(arena, PMK_IMPLAUSIBLE, stuck);
+		return;
+	}
+	if (!pmk_encoding_counts(encoding) || encoding->pmu->numbering == PMK_NUMBERING_OWN)
+		return;
+	if (probe->has_counter_count && !probe->counters && !event->is_cycles)
+		encoding->absent = (struct pmk_verdict){ PMK_UNSUPPORTED, "no-event-counters",
+							 "the PMU has only a cycle counter" };
+	clear_flag(encoding, "rdpmc"); /* the plan decides that */
+	vet_long(arena, request, event, encoding, probe);
+}
+
+void pmk_vet_events(struct pmk_arena *arena, const struct pmk_plan_request *request)
+{
+	for (size_t i = 0; i < request->event_count; i++) {
+		struct pmk_event *event = &request->events[i];
+
+		for (size_t j = 0; event->source == PMK_SOURCE_CORES && j < event->encoding_count;
+		     j++)
+			if (event->encodings[j].pmu)
+				vet_encoding(arena, request, event, &event->encodings[j]);
+	}
+}

@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: MIT */
+/* Live tests of an Arm PMU. */
+#include "perf/probe.h"
+
+#include "perf/loop.h"
+#include "perf/syscall.h"
+
+#include <pmukit/pmu.h>
+
+#include <errno.h>
+#include <sched.h>
+#include <unistd.h>
+
+enum {
+	SHORT_LOOP = 2000,
+	OVERFLOW_PERIOD = 10000,
+	OVERFLOW_LOOP = 2 * OVERFLOW_PERIOD,
+	OVERFLOW_ROUNDS = 100, /* a wide core needs several to spend one period of cycles */
+};
+
+/* No loop here comes near this, and a counter that reads as zero passes it at each reschedule. */
+#define ABSURD_COUNT (UINT64_C(1) << 30)
+
+struct subject {
+	const struct pmk_pmu *pmu;
+	struct pmk_probe *probe;
+};
+
+static struct perf_event_attr user_event(const struct subject *subject, uint64_t code)
+{
+	/* User mode alone is what the strictest policy allows. */
+	return (struct perf_event_attr){
+		.type = subject->pmu->type,
+		.config = code,
+		.read_format = PMK_READ_TIMES,
+		.pinned = 1,
+		.exclude_kernel = !subject->probe->cannot_filter,
+		.exclude_hv = !subject->probe->cannot_filter,
+	};
+}
+
+static int open_on_self(struct perf_event_attr attr, int leader)
+{
+	return pmk_perf_open(&attr, 0, -1, leader);
+}
+
+/* Closes the event. */
+static enum pmk_answer advances(int fd)
+{
+	struct pmk_reading before, after;
+	int error;
+
+	if (fd < 0)
+		return PMK_UNKNOWN;
+	error = pmk_perf_read(fd, &before, sizeof(before));
+	pmk_run_instructions(SHORT_LOOP);
+	if (!error)
+		error = pmk_perf_read(fd, &after, sizeof(after));
+	close(fd);
+	if (error || after.running_ns == before.running_ns)
+		return PMK_UNKNOWN;
+	return after.value > before.value && after.value < ABSURD_COUNT ? PMK_YES : PMK_NO;
+}
+
+static void test_cycle_counter(const struct subject *subject)
+{
+	uint64_t cycles = pmk_pmu_cycles_code(subject->pmu);
+	int fd = open_on_self(user_event(subject, cycles), -1);
+
+	if (fd == -EINVAL || fd == -EOPNOTSUPP) {
+		subject->probe->cannot_filter = true; /* as on Cortex-A5, A8 and A9 */
+		fd = open_on_self(user_event(subject, cycles), -1);
+	}
+	subject->probe->error = fd < 0 ? fd : 0;
+	subject->probe->cycles_advance = advances(fd);
+}
+
+static bool lists_instructions(const struct pmk_pmu *pmu)
+{
+	struct pmk_pmu_event listed;
+
+	/* The ARMv7 list is the same for all cores, and untrue of the Cortex-A9, a PMUv1. */
+	return pmk_pmu_event(pmu, "inst_retired", &listed) &&
+	       (pmu->numbering == PMK_NUMBERING_PMUV3 || pmk_pmu_event(pmu, "bus_cycles", &listed));
+}
+
+/* Opens events in one stopped group until the kernel finds that they cannot all fit. */
+static int open_largest_group(const struct subject *subject, int fds[PMK_MAX_EVENT_COUNTERS],
+			      bool *is_full)
+{
+	struct perf_event_attr attr = user_event(subject, PMK_EVENT_L1D_CACHE_REFILL);
+	int count = 0;
+
+	/* The kernel leaves a stopped leader out of that check, unless it waits for exec. */
+	attr.disabled = attr.enable_on_exec = 1;
+	for (*is_full = true; count < PMK_MAX_EVENT_COUNTERS; count++) {
+		fds[count] = open_on_self(attr, count ? fds[0] : -1);
+		if (fds[count] < 0) {
+			*is_full = fds[count] == -EINVAL;
+			break;
+		}
+		attr.disabled = attr.enable_on_exec = attr.pinned = 0;
+	}
+	return count;
+}
+
+static void count_counters(const struct subject *subject, bool free_ones_too)
+{
+	struct pmk_probe *probe = subject->probe;
+	int fds[PMK_MAX_EVENT_COUNTERS];
+	bool is_full;
+	int count = open_largest_group(subject, fds, &is_full);
+	struct pmk_reading reading;
+
+	if (is_full && !probe->has_counter_count) {
+		probe->has_counter_count = true;
+		probe->counters = count;
+	}
+	if (is_full && free_ones_too) {
+		while (count && (pmk_perf_enable(fds[0]) ||
+				 pmk_perf_read(fds[0], &reading, sizeof(reading))))
+			close(fds[--count]);
+		probe->has_free_count = true;
+		probe->free_counters = count;
+	}
+	while (count)
+		close(fds[--count]);
+}
+
+static enum pmk_interrupt wait_for_sample(int fd, const volatile struct perf_event_mmap_page *page)
+{
+	struct pmk_reading reading;
+
+	for (int round = 0; round < OVERFLOW_ROUNDS; round++) {
+		pmk_run_instructions(OVERFLOW_LOOP);
+		if (page->data_head)
+			return PMK_INTERRUPT_FIRES;
+		if (pmk_perf_read(fd, &reading, sizeof(reading)))
+			return PMK_INTERRUPT_UNKNOWN;
+	}
+	return reading.value > OVERFLOW_PERIOD ? PMK_INTERRUPT_SILENT : PMK_INTERRUPT_UNKNOWN;
+}
+
+static enum pmk_interrupt test_interrupt(const struct subject *subject)
+{
+	struct perf_event_attr attr = user_event(subject, pmk_pmu_cycles_code(subject->pmu));
+	enum pmk_interrupt interrupt = PMK_INTERRUPT_UNKNOWN;
+	struct perf_event_mmap_page *page;
+	int fd;
+
+	attr.sample_period = OVERFLOW_PERIOD;
+	attr.disabled = 1;
+	fd = open_on_self(attr, -1);
+	if (fd < 0)
+		return fd == -EOPNOTSUPP ? PMK_INTERRUPT_MISSING : PMK_INTERRUPT_UNKNOWN;
+	page = pmk_perf_map(fd, 1);
+	if (page && pmk_perf_enable(fd) == 0)
+		interrupt = wait_for_sample(fd, page);
+	pmk_perf_disable(fd);
+	pmk_perf_unmap(page, 1);
+	close(fd);
+	return interrupt;
+}
+
+/*
+ * A short period starts the pair just below a carry. If the upper half misses that carry, the count
+ * jumps by nearly 2^64.
+ */
+static enum pmk_long_counters test_chain(struct perf_event_attr attr)
+{
+	struct pmk_reading reading;
+	int fd, error;
+
+	attr.sample_period = OVERFLOW_PERIOD;
+	fd = open_on_self(attr, -1);
+	if (fd < 0)
+		return PMK_LONG_UNKNOWN;
+	pmk_run_instructions(OVERFLOW_LOOP);
+	error = pmk_perf_read(fd, &reading, sizeof(reading));
+	close(fd);
+	if (error || reading.value < OVERFLOW_LOOP)
+		return PMK_LONG_UNKNOWN;
+	return reading.value < ABSURD_COUNT ? PMK_LONG_CHAINED : PMK_LONG_BROKEN;
+}
+
+static enum pmk_long_counters test_long_counters(const struct subject *subject)
+{
+	struct perf_event_attr attr = user_event(subject, PMK_EVENT_INST_RETIRED);
+	struct pmk_format wide, readable;
+	int fd;
+
+	if (!pmk_pmu_format(subject->pmu, "long", &wide))
+		return PMK_LONG_UNKNOWN;
+	attr.config1 = wide.mask;
+	/* The kernel cannot show a pair to user space, so it takes both bits only if it needs none.
+	 */
+	if (pmk_pmu_format(subject->pmu, "rdpmc", &readable)) {
+		attr.config1 |= readable.mask;
+		fd = open_on_self(attr, -1);
+		if (fd >= 0) {
+			close(fd);
+			return PMK_LONG_NATIVE;
+		}
+		attr.config1 = wide.mask;
+	}
+	return lists_instructions(subject->pmu) ? test_chain(attr) : PMK_LONG_UNKNOWN;
+}
+
+static void test_basics(const struct subject *subject)
+{
+	struct pmk_probe *probe = subject->probe;
+
+	test_cycle_counter(subject);
+	if (probe->error)
+		return;
+	count_counters(subject, false);
+	if (lists_instructions(subject->pmu))
+		probe->events_advance =
+			advances(open_on_self(user_event(subject, PMK_EVENT_INST_RETIRED), -1));
+	if (probe->cycles_advance != PMK_NO)
+		probe->interrupt = test_interrupt(subject);
+}
+
+void pmk_probe_here(const struct pmk_pmu *pmu, unsigned int tests, struct pmk_probe *probe)
+{
+	const struct subject subject = { pmu, probe };
+
+	if (pmu->numbering == PMK_NUMBERING_OWN)
+		return;
+	if (tests & PMK_PROBE_BASICS)
+		test_basics(&subject);
+	if (tests & PMK_PROBE_LONG && !probe->error)
+		probe->long_counters = test_long_counters(&subject);
+	if (tests & PMK_PROBE_FREE && !probe->error)
+		count_counters(&subject, true);
+}
+
+bool pmk_get_affinity(struct pmk_cpuset *cpus)
+{
+	*cpus = (struct pmk_cpuset){ 0 };
+	return sched_getaffinity(0, sizeof(*cpus), (cpu_set_t *)cpus) == 0;
+}
+
+bool pmk_set_affinity(const struct pmk_cpuset *cpus)
+{
+	return sched_setaffinity(0, sizeof(*cpus), (const cpu_set_t *)cpus) == 0;
+}
+
+void pmk_probe(const struct pmk_machine *machine, const struct pmk_pmu *pmu, unsigned int tests,
+	       struct pmk_probe *probe)
+{
+	struct pmk_cpuset own, visited, isolated;
+
+	if (pmu->numbering == PMK_NUMBERING_OWN || !pmk_get_affinity(&own))
+		return;
+	visited = pmk_cpuset_and(&own, &pmu->cpus);
+	if (pmk_cpuset_equal(&visited, &own)) {
+		pmk_probe_here(pmu, tests, probe);
+		return;
+	}
+	if (pmk_cpuset_is_empty(&visited)) {
+		/* An isolated CPU may be running a real-time task that would never let us in. */
+		pmk_machine_cpu_list(machine, "isolated", &isolated);
+		visited = pmk_cpuset_minus(&pmu->cpus, &isolated);
+	}
+	if (!pmk_set_affinity(&visited))
+		return;
+	pmk_probe_here(pmu, tests, probe);
+	/* The kernel showed us only online CPUs: a thread that had them all keeps the others too.
+	 */
+	pmk_set_affinity(pmk_cpuset_equal(&own, &machine->online) ? &machine->possible : &own);
+}

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+/* perf_event_open(2) and what is done with its descriptors. */
+#include "perf/syscall.h"
+
+#include <errno.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+int pmk_perf_open(struct perf_event_attr *attr, pid_t pid, int cpu, int leader)
+{
+	long fd;
+
+	attr->size = sizeof(*attr);
+	fd = syscall(SYS_perf_event_open, attr, pid, cpu, leader, PERF_FLAG_FD_CLOEXEC);
+	return fd < 0 ? -errno : (int)fd;
+}
+
+int pmk_perf_enable(int fd)
+{
+	return ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) ? -errno : 0;
+}
+
+int pmk_perf_disable(int fd)
+{
+	return ioctl(fd, PERF_EVENT_IOC_DISABLE, 0) ? -errno : 0;
+}
+
+int pmk_perf_read(int fd, void *buffer, size_t size)
+{
+	/* Not read(), which is a cancellation point: callers hold locks, and it costs more. */
+	long got = syscall(SYS_read, fd, buffer, size);
+
+	if ((size_t)got == size)
+		return 0;
+	return got < 0 ? -errno : got == 0 ? -EBUSY : -EIO;
+}
+
+bool pmk_perf_inherits_to_threads(void)
+{
+	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
+					.config = PERF_COUNT_SW_DUMMY,
+					.disabled = 1,
+					.exclude_kernel = 1,
+					.inherit = 1,
+					.inherit_thread = 1 };
+	int fd = pmk_perf_open(&attr, 0, -1, -1);
+
+	if (fd >= 0)
+		close(fd);
+	return fd != -EINVAL;
+}
+
+static size_t mapped_bytes(size_t ring_pages)
+{
+	return (1 + ring_pages) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+struct perf_event_mmap_page *pmk_perf_map(int fd, size_t ring_pages)
+{
+	/* A writable ring is one that the kernel does not overwrite until it has been read. */
+	int access = ring_pages ? PROT_READ | PROT_WRITE : PROT_READ;
+	void *page = mmap(NULL, mapped_bytes(ring_pages), access, MAP_SHARED, fd, 0);
+
+	return page == MAP_FAILED ? NULL : page;
+}
+
+void pmk_perf_unmap(struct perf_event_mmap_page *page, size_t ring_pages)
+{
+	if (page)
+		munmap(page, mapped_bytes(ring_pages));
+}

@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: MIT */
+/* What the environment asks of regions. */
+#include "region/report.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "result/json.h"
+
+#include <pmukit/pmukit.h>
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Copies, as a program may change its environment before it exits. */
+static char *destination, *collector;
+static pid_t first_pid;
+
+/* A set-user-ID program must not write files at its caller's word. */
+static const char *setting(const char *variable)
+{
+	const char *value = getauxval(AT_SECURE) ? NULL : getenv(variable);
+
+	return value && *value ? value : NULL;
+}
+
+const char *pmk_region_events(void)
+{
+	const char *events = setting(PMK_EVENTS_VARIABLE);
+
+	return events ? events : "instructions:u,cycles:u";
+}
+
+static char *copy_of_setting(const char *variable)
+{
+	const char *value = setting(variable);
+
+	return value ? strdup(value) : NULL;
+}
+
+bool pmk_region_report_is_wanted(void)
+{
+	destination = copy_of_setting(PMK_REPORT_VARIABLE);
+	collector = copy_of_setting(PMK_COLLECTOR_VARIABLE);
+	first_pid = getpid();
+	return destination || collector;
+}
+
+/* The collector may be long gone and its process id reused: the inode tells. */
+static int open_collector(void)
+{
+	char *rest = collector;
+	uint64_t numbers[3];
+	struct stat info;
+	char path[64];
+
+	for (size_t i = 0; i < 3; i++)
+		if (!rest || !pmk_parse_u64(strsep(&rest, ":"), 10, &numbers[i]))
+			return -1;
+	snprintf(path, sizeof(path), "/proc/%d/fd/%d", (int)numbers[0], (int)numbers[1]);
+	if (stat(path, &info) != 0 || !S_ISREG(info.st_mode) || info.st_nlink ||
+	    info.st_ino != numbers[2])
+		return -1;
+	return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+}
+
+static void send_to_collector(const struct pmk_result *result)
+{
+	int fd = open_collector();
+	struct pmk_json json = { .one_line = true };
+	char *line = NULL;
+	size_t length = 0;
+
+	if (fd < 0)
+		return;
+	json.stream = open_memstream(&line, &length);
+	if (json.stream) {
+		pmk_json_begin_document(&json, "counts");
+		pmk_json_result(&json, result);
+		pmk_json_end_document(&json);
+		/* A short write leaves half a line, which the collector reports. */
+		if (fclose(json.stream) == 0)
+			length = write(fd, line, length);
+	}
+	free(line);
+	close(fd);
+}
+
+/* Without %p, a forked child adds its process id, so as not to replace its parent's report. */
+static void expand_path(char *path, size_t size, bool is_json)
+{
+	const char *mark = strstr(destination, "%p");
+	size_t stem = strlen(destination) - (is_json ? strlen(".json") : 0);
+
+	if (mark)
+		snprintf(path, size, "%.*s%d%s", (int)(mark - destination), destination,
+			 (int)getpid(), mark + 2);
+	else if (getpid() != first_pid && !pmk_starts_with(destination, "/dev/"))
+		snprintf(path, size, "%.*s.%d%s", (int)stem, destination, (int)getpid(),
+			 destination + stem);
+	else
+		snprintf(path, size, "%s", destination);
+}
+
+static int write_report(const struct pmk_result *result)
+{
+	size_t length = strlen(destination);
+	bool is_json = length >= 5 && strcasecmp(destination + length - 5, ".json") == 0;
+	struct pmk_output output;
+	char path[PATH_MAX + 1];
+	int error;
+
+	if (strcasecmp(destination, "stderr") == 0)
+		return pmk_regions_print(result, stderr);
+	if (strcasecmp(destination, "stdout") == 0 || strcmp(destination, "-") == 0)
+		return pmk_regions_print(result, stdout);
+	expand_path(path, sizeof(path), is_json);
+	error = pmk_output_open(&output, path);
+	if (error)
+		return error;
+	error = (is_json ? pmk_result_write_json : pmk_regions_print)(result, output.stream);
+	if (!error)
+		error = pmk_output_commit(&output);
+	pmk_output_discard(&output);
+	return error;
+}
+
+void pmk_region_report(void)
+{
+	struct pmk_result *result;
+	int error = pmk_regions_snapshot(&result);
+
+	if (!error && (result->region_count || result->warning_count)) {
+		if (collector)
+			send_to_collector(result);
+		if (destination)
+			error = write_report(result);
+	}
+	/* The user asked for a report, and there is no caller left to tell. */
+	if (error && destination)
+		fprintf(stderr, "pmukit: no report of regions: %s\n", pmk_error());
+	pmk_result_free(result);
+}

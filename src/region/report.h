@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* What the environment asks of regions: their events, and where they go at exit. */
+#ifndef PMUKIT_REGION_REPORT_H
+#define PMUKIT_REGION_REPORT_H
+
+#include <stdbool.h>
+
+#define PMK_EVENTS_VARIABLE "PMUKIT_EVENTS"
+#define PMK_REPORT_VARIABLE "PMUKIT_REPORT"
+
+/*
+ * `pmukit stat` sets this to "PID:FD:INODE" of a file that it holds open. Each process of its
+ * command appends its regions there, as one line of JSON in one write.
+ */
+#define PMK_COLLECTOR_VARIABLE "PMUKIT_COLLECTOR"
+
+const char *pmk_region_events(void);
+
+/* Reads the environment; call it once, before pmk_region_report(). */
+bool pmk_region_report_is_wanted(void);
+void pmk_region_report(void);
+
+#endif
