@@ -1,0 +1,247 @@
+/* SPDX-License-Identifier: MIT */
+/* Reads results back from JSON. Fields that it does not know are left alone, for later versions. */
+#include "analysis/result_reader.h"
+
+#include "base/error.h"
+#include "base/json.h"
+#include "result/build.h"
+
+/* After the first error, every getter gives its default. */
+struct reader {
+	const char *source;
+	struct pmk_result *result;
+	int error;
+};
+
+static void reject(struct reader *reader, const json_t *object, const char *key, const char *wanted)
+{
+	const char *owner = json_string_value(json_object_get(object, "name"));
+
+	if (!reader->error)
+		reader->error = pmk_fail(EINVAL, "%s: \"%s\"%s%s must be %s", reader->source, key,
+					 owner ? " of " : "", owner ? owner : "", wanted);
+}
+
+/* NULL for a field that is absent or null. */
+static const json_t *get(const json_t *object, const char *key)
+{
+	const json_t *field = json_object_get(object, key);
+
+	return json_is_null(field) ? NULL : field;
+}
+
+static bool is_count(const json_t *field)
+{
+	return json_is_integer(field) && json_integer_value(field) >= 0;
+}
+
+static uint64_t get_count(struct reader *reader, const json_t *object, const char *key,
+			  uint64_t absent)
+{
+	const json_t *field = get(object, key);
+
+	if (field && !is_count(field))
+		reject(reader, object, key, "a whole number that is not negative");
+	return is_count(field) ? (uint64_t)json_integer_value(field) : absent;
+}
+
+static double get_real(struct reader *reader, const json_t *object, const char *key, double absent)
+{
+	const json_t *field = get(object, key);
+
+	if (field && !json_is_number(field))
+		reject(reader, object, key, "a number");
+	return json_is_number(field) ? json_number_value(field) : absent;
+}
+
+static const char *get_text(struct reader *reader, const json_t *object, const char *key)
+{
+	const json_t *field = get(object, key);
+
+	if (field && !json_is_string(field))
+		reject(reader, object, key, "text");
+	return pmk_arena_copy(pmk_result_arena(reader->result), json_string_value(field));
+}
+
+static const char *get_name(struct reader *reader, const json_t *object)
+{
+	const char *name = get_text(reader, object, "name");
+
+	if (!name)
+		reject(reader, object, "name", "given for each event, core type and region");
+	return name ? name : "";
+}
+
+static const json_t *get_list(struct reader *reader, const json_t *object, const char *key)
+{
+	const json_t *field = get(object, key);
+
+	if (field && !json_is_array(field))
+		reject(reader, object, key, "a list");
+	return field;
+}
+
+static void read_status(struct reader *reader, const json_t *object, struct pmk_value *value)
+{
+	const char *status = get_text(reader, object, "status");
+
+	if (!status || !pmk_status_parse(status, &value->status)) {
+		reject(reader, object, "status", "a status such as \"exact\"");
+		value->status = PMK_UNSUPPORTED;
+	}
+	if (pmk_status_has_value(value->status) && !get(object, "value"))
+		reject(reader, object, "value", "a number, as its status says");
+	value->reason_id = get_text(reader, object, "reason_id");
+	value->reason = get_text(reader, object, "reason");
+	value->note = get_text(reader, object, "note");
+}
+
+static void read_value(struct reader *reader, const json_t *object, struct pmk_value *value)
+{
+	const char *unit = get_text(reader, object, "unit");
+
+	read_status(reader, object, value);
+	value->unit = unit ? unit : "";
+	value->scale = get_real(reader, object, "scale", 1);
+	value->count = get_count(reader, object, get(object, "scale") ? "count" : "value", 0);
+	value->raw = get_count(reader, object, "raw", value->count);
+	value->enabled_ns = get_count(reader, object, "enabled_ns", 0);
+	value->running_ns = get_count(reader, object, "running_ns", 0);
+	value->coverage = get_real(reader, object, "coverage", value->status == PMK_EXACT);
+	value->event = get_text(reader, object, "event");
+	value->pmu = get_text(reader, object, "pmu");
+	value->cpus = get_text(reader, object, "cpu_list");
+	value->midr = get_count(reader, object, "midr", 0);
+	value->min = get_count(reader, object, "min", UINT64_MAX);
+	value->max = get_count(reader, object, "max", 0);
+	value->overhead = get_count(reader, object, "overhead", 0);
+	value->net = get_count(reader, object, "net", 0);
+}
+
+static void read_runs(struct reader *reader, const json_t *object, struct pmk_value *value)
+{
+	const json_t *runs = get_list(reader, object, "runs");
+
+	if (!json_array_size(runs))
+		return;
+	value->runs = pmk_arena_alloc(pmk_result_arena(reader->result), json_array_size(runs),
+				      sizeof(uint64_t));
+	for (size_t i = 0; value->runs && i < json_array_size(runs); i++) {
+		if (!is_count(json_array_get(runs, i)))
+			reject(reader, object, "runs", "a list of counts");
+		value->runs[value->run_count++] = json_integer_value(json_array_get(runs, i));
+	}
+}
+
+static void read_event(struct reader *reader, const json_t *object, struct pmk_scope *scope)
+{
+	struct pmk_value *value =
+		pmk_scope_add_event(reader->result, scope, get_name(reader, object));
+	const json_t *shares = get_list(reader, object, "per_core_type");
+
+	if (!value)
+		return;
+	read_value(reader, object, value);
+	read_runs(reader, object, value);
+	for (size_t i = 0; i < json_array_size(shares) && !reader->error; i++) {
+		const json_t *entry = json_array_get(shares, i);
+		struct pmk_value *share =
+			pmk_value_add_core_type(reader->result, value, get_name(reader, entry));
+
+		if (share)
+			read_value(reader, entry, share);
+	}
+}
+
+static void read_scope(struct reader *reader, const json_t *object, struct pmk_scope *scope)
+{
+	const json_t *events = get_list(reader, object, "events");
+
+	scope->cpu = (int)get_count(reader, object, "cpu", -1);
+	scope->tid = (int)get_count(reader, object, "tid", -1);
+	scope->elapsed_ns = get_count(reader, object, "elapsed_ns", 0);
+	scope->calls = get_count(reader, object, "calls", 0);
+	scope->min_ns = get_count(reader, object, "min_ns", UINT64_MAX);
+	scope->max_ns = get_count(reader, object, "max_ns", 0);
+	for (size_t i = 0; i < json_array_size(events) && !reader->error; i++)
+		read_event(reader, json_array_get(events, i), scope);
+}
+
+static void read_scope_and_parts(struct reader *reader, const json_t *object,
+				 struct pmk_scope *scope)
+{
+	const json_t *parts =
+		get_list(reader, object, get(object, "per_cpu") ? "per_cpu" : "per_thread");
+
+	if (!scope)
+		return;
+	read_scope(reader, object, scope);
+	for (size_t i = 0; i < json_array_size(parts) && !reader->error; i++) {
+		struct pmk_scope *part = pmk_scope_add_part(reader->result, scope);
+
+		if (!part)
+			return;
+		part->name = get_text(reader, json_array_get(parts, i), "name");
+		read_scope(reader, json_array_get(parts, i), part);
+	}
+}
+
+static void read_document(struct reader *reader, const json_t *document)
+{
+	const json_t *regions = get_list(reader, document, "regions");
+	const json_t *warnings = get_list(reader, document, "warnings");
+
+	if (get(document, "events"))
+		read_scope_and_parts(reader, document, pmk_result_add_total(reader->result));
+	for (size_t i = 0; i < json_array_size(regions) && !reader->error; i++) {
+		const json_t *entry = json_array_get(regions, i);
+		struct pmk_scope *region = pmk_result_region(
+			reader->result, get_name(reader, entry), get_text(reader, entry, "parent"));
+
+		/* Names that are not UTF-8 may have become the same in JSON. */
+		if (region && region->event_count)
+			pmk_result_warn(reader->result,
+					"two regions have the same name; one is left out");
+		else
+			read_scope_and_parts(reader, entry, region);
+	}
+	for (size_t i = 0; i < json_array_size(warnings); i++)
+		if (json_is_string(json_array_get(warnings, i)))
+			pmk_result_warn(reader->result,
+					json_string_value(json_array_get(warnings, i)));
+}
+
+int pmk_result_from_json(const char *source, const json_t *document, struct pmk_result **result)
+{
+	struct reader reader = { source, NULL, 0 };
+	const json_t *schema = get(document, "schema");
+
+	*result = NULL;
+	if (!is_count(schema) || !(get(document, "events") || get(document, "regions")))
+		return pmk_fail(EINVAL,
+				"%s is not a result of pmukit: it lacks \"schema\" or \"events\"",
+				source);
+	if (json_integer_value(schema) > PMK_JSON_SCHEMA)
+		return pmk_fail(EINVAL, "%s has schema %lld, which needs a newer pmukit", source,
+				(long long)json_integer_value(schema));
+	reader.result = pmk_result_new();
+	if (reader.result)
+		read_document(&reader, document);
+	return pmk_result_finish(reader.result, reader.error, result);
+}
+
+int pmk_result_parse(const char *source, const char *text, size_t length,
+		     struct pmk_result **result)
+{
+	json_error_t problem;
+	json_t *document = json_loadb(text, length, 0, &problem);
+	int error;
+
+	*result = NULL;
+	if (!document)
+		return pmk_fail(EINVAL, "%s:%d:%d: %s", source, problem.line, problem.column,
+				problem.text);
+	error = pmk_result_from_json(source, document, result);
+	json_decref(document);
+	return error;
+}

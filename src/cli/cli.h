@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/* What all commands share. */
+#ifndef PMUKIT_CLI_CLI_H
+#define PMUKIT_CLI_CLI_H
+
+#include <getopt.h>
+#include <stdint.h>
+
+enum cli_exit {
+	CLI_EXIT_TROUBLE = 2, /* bad usage, or pmukit itself failed */
+	CLI_EXIT_UNMET = 3,   /* it ran, but what the user required does not hold */
+};
+
+/* Each takes the arguments from its own name on, and returns the exit status. */
+int cli_stat(int argc, char **argv);
+int cli_info(int argc, char **argv);
+
+/* Prints pmk_error() if `error` is negative. Returns the exit status for it. */
+int cli_finish(int error);
+
+/*
+ * getopt_long(), which stops at the first word that is no option. For a bad option it returns a
+ * negative errno below -1, with a message and a suggestion. `letters` must start with "+:".
+ */
+int cli_next_option(int argc, char **argv, const char *letters, const struct option *options);
+
+/* A whole number within limits; `option` is for the message. */
+int cli_parse_number(const char *option, const char *text, uint64_t least, uint64_t most,
+		     uint64_t *number);
+
+#endif

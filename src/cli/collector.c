@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: MIT */
+/* Gathers the regions that the processes of a command report as they exit. */
+#include "cli/collector.h"
+
+#include "analysis/result_reader.h"
+#include "region/report.h"
+#include "result/merge.h"
+
+#include <pmukit/pmukit.h>
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+int cli_collector_open(void)
+{
+	/* The command reaches it through /proc, so it inherits no descriptor and we need no /tmp.
+	 */
+	int fd = memfd_create("pmukit-regions", MFD_CLOEXEC);
+	struct stat info;
+	char address[64];
+
+	if (fd < 0 || fstat(fd, &info) != 0)
+		return fd;
+	snprintf(address, sizeof(address), "%d:%d:%llu", (int)getpid(), fd,
+		 (unsigned long long)info.st_ino);
+	setenv(PMK_COLLECTOR_VARIABLE, address, 1);
+	return fd;
+}
+
+static void add_report(struct pmk_result *result, const char *line, size_t length)
+{
+	struct pmk_result *report;
+
+	if (pmk_result_parse("a process's report of its regions", line, length, &report) == 0)
+		pmk_result_add_regions(result, report);
+	else
+		pmk_result_warn(result, pmk_error());
+	pmk_result_free(report);
+}
+
+void cli_collector_close(int fd, struct pmk_result *result)
+{
+	FILE *reports = fd >= 0 && result ? fdopen(fd, "r") : NULL;
+	size_t capacity = 0;
+	char *line = NULL;
+	ssize_t length;
+
+	if (!reports) {
+		if (fd >= 0)
+			close(fd);
+		return;
+	}
+	while ((length = getline(&line, &capacity, reports)) > 0)
+		add_report(result, line, length);
+	free(line);
+	fclose(reports);
+}

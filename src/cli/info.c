@@ -1,0 +1,302 @@
+/* SPDX-License-Identifier: MIT */
+/* pmukit info: a machine's core types and PMUs. */
+#include "base/error.h"
+#include "base/json.h"
+#include "base/table.h"
+#include "cause/cause.h"
+#include "cli/cli.h"
+#include "perf/host.h"
+
+#include <pmukit/pmukit.h>
+
+enum {
+	JSON = 256,
+	ROOT
+};
+
+static const struct option long_options[] = {
+	{ "root", required_argument, NULL, ROOT },
+	{ "json", no_argument, NULL, JSON },
+	{ "help", no_argument, NULL, 'h' },
+	{ 0 },
+};
+
+static const char help[] =
+	"Usage: pmukit info [--root PATH] [--json]\n"
+	"Show a machine's CPUs, core types and PMUs, and test this machine's counters.\n"
+	"\n"
+	"      --root PATH   read another machine: a directory with copies of its proc/\n"
+	"                    and sys/, or its /proc/cpuinfo alone\n"
+	"      --json        as JSON\n"
+	"\n"
+	"Examples:\n"
+	"  pmukit info\n"
+	"  adb shell cat /proc/cpuinfo > phone.txt && pmukit info --root phone.txt\n";
+
+struct info {
+	struct pmk_arena arena;
+	const struct pmk_machine *machine;
+	const struct pmk_probe *probes; /* NULL for another machine */
+	struct pmk_cpuset offline;
+	int user_access;
+	struct pmk_cause problem; /* why nothing can be counted */
+};
+
+static const struct pmk_probe *probe_of(const struct info *info, size_t pmu)
+{
+	static const struct pmk_probe not_tested;
+
+	return info->probes && pmu < info->machine->core_pmu_count ? &info->probes[pmu]
+								   : &not_tested;
+}
+
+static void find_problem(struct info *info)
+{
+	const struct pmk_machine *machine = info->machine;
+	struct pmk_policy policy = pmk_policy_read(machine->root);
+	struct pmk_firmware firmware;
+
+	/* A copy with no PMU files says nothing about the machine's PMUs. */
+	if (!machine->core_pmu_count && (info->probes || machine->pmu_count)) {
+		firmware = pmk_firmware_read(machine);
+		info->problem = pmk_cause_of_no_pmu(&firmware, &policy);
+	}
+	for (size_t i = 0; i < machine->core_pmu_count && !info->problem.id; i++)
+		info->problem = probe_of(info, i)->error
+					? pmk_cause_of_refusal(probe_of(info, i)->error,
+							       PMK_REACH_USER, &policy)
+					: pmk_cause_of_stuck_counter(probe_of(info, i), false);
+}
+
+static void json_cpus(struct pmk_json *json, const char *key, const struct pmk_cpuset *cpus)
+{
+	pmk_json_begin_numbers(json, key);
+	pmk_cpuset_for_each(cpu, cpus)
+		pmk_json_i64(json, NULL, cpu);
+	pmk_json_end_array(json);
+}
+
+static void json_known(struct pmk_json *json, const char *key, bool is_known, uint64_t number)
+{
+	if (is_known)
+		pmk_json_u64(json, key, number);
+	else
+		pmk_json_null(json, key);
+}
+
+static void json_reason(struct pmk_json *json, const char *key, const char *id, const char *reason)
+{
+	if (!id) {
+		pmk_json_null(json, key);
+		return;
+	}
+	pmk_json_begin_object(json, key);
+	pmk_json_string(json, "reason_id", id);
+	pmk_json_string(json, "reason", reason);
+	pmk_json_end_object(json);
+}
+
+static void json_pmus(struct pmk_json *json, const struct info *info, const char *key, size_t first,
+		      size_t end)
+{
+	pmk_json_begin_array(json, key);
+	for (size_t i = first; i < end; i++) {
+		const struct pmk_pmu *pmu = &info->machine->pmus[i];
+		const struct pmk_probe *probe = probe_of(info, i);
+
+		pmk_json_begin_object(json, NULL);
+		pmk_json_string(json, "name", pmu->name);
+		pmk_json_u64(json, "type", pmu->type);
+		json_cpus(json, "cpus", &pmu->cpus);
+		if (pmu->kind == PMK_PMU_OF_CORES) {
+			json_known(json, "counters", probe->has_counter_count, probe->counters);
+			json_known(json, "free_counters", probe->has_free_count,
+				   probe->free_counters);
+		}
+		pmk_json_end_object(json);
+	}
+	pmk_json_end_array(json);
+}
+
+static void write_json(const struct info *info)
+{
+	const struct pmk_machine *machine = info->machine;
+	struct pmk_json json = { .stream = stdout };
+
+	pmk_json_begin_document(&json, "info");
+	json_cpus(&json, "online_cpus", &machine->online);
+	json_cpus(&json, "offline_cpus", &info->offline);
+	json_cpus(&json, "allowed_cpus", &machine->allowed);
+	pmk_json_begin_array(&json, "core_types");
+	for (size_t i = 0; i < machine->core_type_count; i++) {
+		pmk_json_begin_object(&json, NULL);
+		pmk_json_string(&json, "name", machine->core_types[i].name);
+		json_known(&json, "midr", machine->core_types[i].midr, machine->core_types[i].midr);
+		json_cpus(&json, "cpus", &machine->core_types[i].cpus);
+		pmk_json_end_object(&json);
+	}
+	pmk_json_end_array(&json);
+	json_reason(&json, "ambiguous", machine->ambiguity_id, machine->ambiguity);
+	json_pmus(&json, info, "pmus", 0, machine->core_pmu_count);
+	json_pmus(&json, info, "other_pmus", machine->core_pmu_count, machine->pmu_count);
+	json_known(&json, "user_access", info->user_access >= 0, info->user_access);
+	json_reason(&json, "problem", info->problem.id, info->problem.reason);
+	pmk_json_end_document(&json);
+}
+
+static void add_row(struct info *info, struct pmk_table *table, const char *label, const char *name,
+		    const struct pmk_cpuset *cpus, const char *details)
+{
+	pmk_table_text(table, PMK_DIM, label);
+	pmk_table_text(table, PMK_BOLD, name);
+	if (cpus && !pmk_cpuset_is_empty(cpus))
+		pmk_table_cell(table, PMK_PLAIN, "CPU %s", pmk_cpuset_format(&info->arena, cpus));
+	else
+		pmk_table_text(table, PMK_PLAIN, NULL);
+	pmk_table_text(table, PMK_PLAIN, details);
+}
+
+static const char *describe_counters(struct info *info, const struct pmk_probe *probe)
+{
+	struct pmk_cause no_interrupt = pmk_cause_of_no_interrupt(probe);
+	const char *text;
+
+	if (!probe->has_counter_count)
+		return NULL;
+	text = pmk_arena_printf(&info->arena, "cycles + %d counters%s", probe->counters,
+				probe->long_counters == PMK_LONG_NATIVE ? " of 64 bits" : "");
+	if (probe->has_free_count && probe->free_counters < probe->counters)
+		text = pmk_arena_printf(&info->arena, "%s, %d free", text, probe->free_counters);
+	return no_interrupt.id ? pmk_arena_printf(&info->arena, "%s; %s", text, no_interrupt.reason)
+			       : text;
+}
+
+static void add_cpu_rows(struct info *info, struct pmk_table *table)
+{
+	const struct pmk_machine *machine = info->machine;
+
+	for (size_t i = 0; i < machine->core_type_count; i++) {
+		uint32_t midr = machine->core_types[i].midr;
+
+		add_row(info, table, i ? NULL : "Cores", machine->core_types[i].name,
+			&machine->core_types[i].cpus,
+			midr ? pmk_arena_printf(&info->arena, "r%up%u, MIDR 0x%08x",
+						midr >> 20 & 0xf, midr & 0xf, midr)
+			     : NULL);
+	}
+	if (!pmk_cpuset_is_empty(&info->offline))
+		add_row(info, table, "Offline", NULL, &info->offline, NULL);
+	if (!pmk_cpuset_equal(&machine->allowed, &machine->online))
+		add_row(info, table, "Allowed", NULL, &machine->allowed,
+			"by this process's cpuset or affinity");
+}
+
+static void add_pmu_rows(struct info *info, struct pmk_table *table)
+{
+	const struct pmk_machine *machine = info->machine;
+	const char *label = "Shared PMUs";
+
+	for (size_t i = 0; i < machine->core_pmu_count; i++)
+		add_row(info, table, i ? NULL : "PMUs", machine->pmus[i].name,
+			&machine->pmus[i].cpus, describe_counters(info, probe_of(info, i)));
+	for (size_t i = 0; i < machine->cluster_count && machine->core_pmu_count; i++)
+		if (!machine->clusters[i].pmu)
+			add_row(info, table, NULL, "none", &machine->clusters[i].cpus,
+				"cannot be counted");
+	for (size_t i = 0; i < machine->pmu_count; i++) {
+		if (machine->pmus[i].kind != PMK_PMU_SHARED)
+			continue;
+		add_row(info, table, label, machine->pmus[i].name, &machine->pmus[i].cpus, NULL);
+		label = NULL;
+	}
+}
+
+static void print_paragraph(const char *text)
+{
+	fputc('\n', stdout);
+	pmk_print_wrapped(stdout, 2, text);
+}
+
+static int write_table(struct info *info)
+{
+	struct pmk_table table = { .alignment = "llll", .colour = pmk_wants_colour(stdout) };
+	int error;
+
+	add_cpu_rows(info, &table);
+	add_pmu_rows(info, &table);
+	error = pmk_table_print(&table, stdout);
+	if (info->machine->ambiguity)
+		print_paragraph(pmk_arena_printf(&info->arena, "The core types are ambiguous: %s.",
+						 info->machine->ambiguity));
+	if (info->problem.id)
+		print_paragraph(info->problem.reason);
+	else if (info->user_access == 0)
+		print_paragraph(
+			"Programs read their counters by system calls. To let them read the "
+			"registers: sudo sysctl kernel.perf_user_access=1");
+	return error;
+}
+
+static int show(const struct pmk_machine *machine, const struct pmk_probe *probes, bool as_json)
+{
+	struct info info = { .machine = machine,
+			     .probes = probes,
+			     .user_access = pmk_user_access(machine->root) };
+	int error = 0;
+
+	if (!pmk_machine_cpu_list(machine, "present", &info.offline))
+		info.offline = machine->possible;
+	info.offline = pmk_cpuset_minus(&info.offline, &machine->online);
+	find_problem(&info);
+	if (as_json)
+		write_json(&info);
+	else
+		error = write_table(&info);
+	pmk_arena_free(&info.arena);
+	return error;
+}
+
+static int show_copy(const char *root, bool as_json)
+{
+	struct pmk_machine machine;
+	int error = pmk_machine_read(&machine, root);
+
+	if (!error)
+		error = show(&machine, NULL, as_json);
+	pmk_machine_free(&machine);
+	return error;
+}
+
+static int show_host(bool as_json)
+{
+	struct pmk_host *host;
+	int error = pmk_host_get(&host);
+
+	if (error)
+		return error;
+	pmk_host_probe(host, PMK_PROBE_LONG | PMK_PROBE_FREE);
+	error = show(&host->machine, host->probes, as_json);
+	pmk_host_put(host);
+	return error;
+}
+
+int cli_info(int argc, char **argv)
+{
+	const char *root = NULL;
+	bool as_json = false;
+	int option;
+
+	while ((option = cli_next_option(argc, argv, "+:h", long_options)) != -1) {
+		if (option < 0)
+			return cli_finish(option);
+		if (option == 'h')
+			return fputs(help, stdout) < 0;
+		root = option == ROOT ? optarg : root;
+		as_json |= option == JSON;
+	}
+	if (optind < argc)
+		return cli_finish(pmk_fail(EINVAL,
+					   "info takes no '%s'; another machine goes with --root",
+					   argv[optind]));
+	return cli_finish(root ? show_copy(root, as_json) : show_host(as_json));
+}

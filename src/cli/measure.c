@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: MIT */
+/* One measurement. */
+#include "cli/measure.h"
+
+#include "base/util.h"
+#include "cli/child.h"
+#include "cli/collector.h"
+#include "count/counters.h"
+#include "machine/threads.h"
+#include "result/build.h"
+
+/* Only a parent can wait for a task, so we look this often whether a watched one has ended. */
+#define WATCH_PERIOD_NS (20 * PMK_NS_PER_MS)
+
+static const struct pmk_verdict pass_not_run = {
+	PMK_NOT_COUNTED, "pass-not-run", "its run did not happen, as an earlier one was cut short"
+};
+
+struct run {
+	const struct cli_measurement *measurement;
+	pmk_counters *counters;
+	struct cli_child child;
+	uint64_t started_ns, ended_ns;
+	pmk_snapshot *previous;
+};
+
+static bool is_alive(enum pmk_target target, pid_t id)
+{
+	struct pmk_arena arena = { 0 };
+	struct pmk_threads threads = { 0 };
+	bool alive = pmk_thread_is_alive(id);
+
+	/* A process outlives its first thread, which stays as a zombie. */
+	if (!alive && target == PMK_TARGET_PROCESS)
+		alive = pmk_threads_add_process(&arena, &threads, id) && threads.count > 1;
+	pmk_arena_free(&arena);
+	return alive;
+}
+
+static bool watched_tasks_ended(const struct pmk_options *options)
+{
+	for (size_t i = 0; i < options->pid_count; i++)
+		if (is_alive(options->target, options->pids[i]))
+			return false;
+	return options->pid_count > 0;
+}
+
+static int report_interval(struct run *run, const pmk_snapshot *now)
+{
+	struct pmk_result *interval;
+	int error = pmk_diff(run->previous, now, &interval);
+
+	if (!error)
+		error = run->measurement->on_interval(run->measurement->context, interval,
+						      pmk_now_ns() - run->started_ns);
+	pmk_result_free(interval);
+	return error;
+}
+
+static int end_interval(struct run *run)
+{
+	pmk_snapshot *now;
+	int error = pmk_snapshot_take(run->counters, &now);
+
+	if (!error)
+		error = report_interval(run, now);
+	pmk_snapshot_free(run->previous);
+	run->previous = now;
+	return error;
+}
+
+static int wait_for_end(struct run *run)
+{
+	const struct cli_measurement *measurement = run->measurement;
+	uint64_t period = measurement->interval_ns;
+	uint64_t next_interval = period ? run->started_ns + period : CLI_NO_DEADLINE;
+	bool watches = !measurement->command && measurement->options.pid_count;
+	int error = 0;
+
+	while (cli_wait(&run->child, PMK_MIN(next_interval, watches ? pmk_now_ns() + WATCH_PERIOD_NS
+								    : CLI_NO_DEADLINE)) ==
+	       CLI_WAKE_DEADLINE) {
+		if (watches && watched_tasks_ended(&measurement->options))
+			break;
+		if (!period || pmk_now_ns() < next_interval)
+			continue;
+		error = end_interval(run);
+		if (error && !measurement->command)
+			break;
+		/* Stay on the grid, but skip the ticks that were missed. */
+		next_interval += ((pmk_now_ns() - next_interval) / period + 1) * period;
+		if (error)
+			next_interval = CLI_NO_DEADLINE;
+	}
+	run->ended_ns = pmk_now_ns();
+	return error;
+}
+
+static int open_counters(struct run *run, unsigned int pass)
+{
+	const struct cli_measurement *measurement = run->measurement;
+	struct pmk_options options = measurement->options;
+
+	if (cli_counts_command(measurement)) {
+		options.pid = run->child.pid;
+		options.flags |= PMK_START_ON_EXEC;
+	}
+	if (measurement->in_passes)
+		return pmk_open_pass(&run->counters, measurement->events, &options, pass);
+	return pmk_open(&run->counters, measurement->events, &options);
+}
+
+static int take_result(struct run *run, struct pmk_result **result)
+{
+	pmk_snapshot *last;
+	int error = pmk_snapshot_take(run->counters, &last);
+
+	if (!error && run->measurement->interval_ns)
+		error = report_interval(run, last);
+	if (!error)
+		error = pmk_diff(NULL, last, result);
+	if (!error && cli_counts_command(run->measurement))
+		(*result)->total->elapsed_ns = run->ended_ns - run->started_ns;
+	pmk_snapshot_free(last);
+	return error;
+}
+
+/* Leaves the counters open, for their plan. */
+static int run_once(struct run *run, unsigned int pass, struct pmk_result **result,
+		    struct cli_ending *ending)
+{
+	const struct cli_measurement *measurement = run->measurement;
+	int collector = measurement->command ? cli_collector_open() : -1;
+	int error = 0;
+
+	*result = NULL;
+	if (measurement->command)
+		error = cli_child_fork(&run->child, measurement->command, measurement->is_quiet);
+	if (!error)
+		error = open_counters(run, pass);
+	run->started_ns = pmk_now_ns();
+	if (!error && measurement->command)
+		error = cli_child_release(&run->child);
+	if (!error)
+		error = wait_for_end(run);
+	if (!error)
+		error = take_result(run, result);
+	cli_child_abandon(&run->child);
+	cli_collector_close(collector, *result);
+	pmk_snapshot_free(run->previous);
+	*ending = (struct cli_ending){ run->child.wait_status, run->child.user_ns,
+				       run->child.system_ns, pass + 1 };
+	return error;
+}
+
+/* Gives the events of one pass their values from its run; or, with no run, says why not. */
+static void take_pass(struct pmk_result *result, struct pmk_scope *into,
+		      const struct pmk_scope *from, const pmk_counters *counters, unsigned int pass,
+		      bool is_part)
+{
+	size_t next = 0;
+
+	for (size_t i = 0; i < counters->event_count; i++) {
+		if (is_part && counters->events[i].source == PMK_SOURCE_SHARED)
+			continue;
+		if (counters->plan.passes[i] == pass && from) {
+			pmk_value_copy(result, into->events[next], from->events[next]);
+		} else if (counters->plan.passes[i] == pass) {
+			into->events[next]->core_type_count = 0;
+			pmk_value_conclude(result, into->events[next], pass_not_run);
+		}
+		next++;
+	}
+}
+
+static void merge_pass(struct pmk_result *result, const struct pmk_result *other,
+		       const pmk_counters *counters, unsigned int pass)
+{
+	struct pmk_scope *total = result->total;
+
+	take_pass(result, total, other ? other->total : NULL, counters, pass, false);
+	for (size_t i = 0; i < total->part_count; i++)
+		take_pass(result, total->parts[i],
+			  other && other->total->part_count == total->part_count
+				  ? other->total->parts[i]
+				  : NULL,
+			  counters, pass, true);
+}
+
+static bool have_same_passes(const pmk_counters *a, const pmk_counters *b)
+{
+	for (size_t i = 0; i < a->event_count; i++)
+		if (a->plan.passes[i] != b->plan.passes[i])
+			return false;
+	return true;
+}
+
+static int run_later_passes(const struct run *first, struct pmk_result *result,
+			    struct cli_ending *ending)
+{
+	int first_status = ending->wait_status;
+	int error = 0;
+
+	for (unsigned int pass = 1; pass < first->counters->plan.pass_count && !error; pass++) {
+		struct run run = { .measurement = first->measurement };
+		struct pmk_result *other = NULL;
+		bool is_comparable = false;
+
+		if (!cli_was_interrupted() && ending->wait_status == first_status) {
+			error = run_once(&run, pass, &other, ending);
+			is_comparable = !error && !cli_was_interrupted() &&
+					ending->wait_status == first_status &&
+					have_same_passes(first->counters, run.counters);
+		}
+		merge_pass(result, is_comparable ? other : NULL, first->counters, pass);
+		pmk_result_free(other);
+		pmk_close(run.counters);
+	}
+	return error;
+}
+
+int cli_measure(const struct cli_measurement *measurement, struct pmk_result **result,
+		struct cli_ending *ending)
+{
+	struct run run = { .measurement = measurement };
+	int error = run_once(&run, 0, result, ending);
+
+	/* Counters on CPUs would go on holding the PMU through the later passes. */
+	if (!error && run.counters->plan.pass_count > 1)
+		error = pmk_stop(run.counters);
+	if (!error)
+		error = run_later_passes(&run, *result, ending);
+	pmk_close(run.counters);
+	return pmk_result_finish(*result, error, result);
+}

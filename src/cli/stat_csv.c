@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: MIT */
+/* `pmukit stat -x`: perf's columns, followed by the status and the reason's id. */
+#include "cli/stat_output.h"
+
+#include "base/arena.h"
+#include "cli/rates.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct line {
+	const struct cli_stat_report *report;
+	bool has_field;
+};
+
+static void field(struct line *line, const char *text)
+{
+	FILE *stream = line->report->stream;
+	bool needs_quotes = strstr(text, line->report->separator) || strpbrk(text, "\"\r\n");
+
+	if (line->has_field)
+		fputs(line->report->separator, stream);
+	line->has_field = true;
+	if (!needs_quotes) {
+		fputs(text, stream);
+		return;
+	}
+	fputc('"', stream);
+	for (; *text; text++) {
+		if (*text == '"')
+			fputc('"', stream);
+		fputc(*text, stream);
+	}
+	fputc('"', stream);
+}
+
+/* A spreadsheet would run a name that starts like a formula. */
+static void name_field(struct line *line, const char *region, const char *name)
+{
+	const char *guard = !region && *name && strchr("=+-@\t\r", *name) ? "'" : "";
+	struct pmk_arena arena = { 0 };
+
+	field(line, region ? pmk_arena_printf(&arena, "region[%s].%s", region, name)
+			   : pmk_arena_printf(&arena, "%s%s", guard, name));
+	pmk_arena_free(&arena);
+}
+
+static void number_field(struct line *line, uint64_t number)
+{
+	struct pmk_word word;
+
+	snprintf(word.text, sizeof(word.text), "%" PRIu64, number);
+	field(line, word.text);
+}
+
+static void value_fields(struct line *line, const struct pmk_value *value)
+{
+	bool is_time = value->scale == 1 && strcmp(value->unit, "ns") == 0;
+
+	if (!pmk_status_has_value(value->status))
+		field(line, value->status == PMK_UNSUPPORTED ? "<not supported>" : "<not counted>");
+	else if (is_time)
+		field(line, pmk_decimal((double)value->count / 1e6, 6).text);
+	else if (value->scale != 1)
+		field(line, pmk_decimal((double)value->count * value->scale, -1).text);
+	else
+		number_field(line, value->count);
+	field(line, is_time ? "msec" : value->unit);
+}
+
+static void write_scope(const struct cli_stat_report *report, const struct pmk_scope *scope,
+			uint64_t interval_end_ns, const char *place, const char *region)
+{
+	for (size_t i = 0; i < scope->event_count; i++) {
+		const struct pmk_value *value = scope->events[i];
+		struct cli_rate rate = cli_rate_of(scope, i, -1);
+		double variation = cli_variation(value->runs, value->run_count);
+		struct line line = { report, false };
+		char percentage[80] = "";
+
+		if (interval_end_ns)
+			field(&line, pmk_decimal((double)interval_end_ns / 1e9, 9).text);
+		if (place)
+			name_field(&line, NULL, place);
+		value_fields(&line, value);
+		name_field(&line, region, value->name);
+		if (variation >= 0)
+			snprintf(percentage, sizeof(percentage), "%s%%",
+				 pmk_decimal(variation, 2).text);
+		if (report->run_count > 1)
+			field(&line, percentage);
+		number_field(&line, value->running_ns);
+		field(&line, pmk_decimal(100 * value->coverage, 2).text);
+		field(&line, rate.unit ? pmk_decimal(rate.amount, 3).text : "");
+		field(&line, rate.unit ? rate.unit : "");
+		field(&line, pmk_status_name(value->status));
+		field(&line, value->reason_id ? value->reason_id : "");
+		fputc('\n', report->stream);
+	}
+}
+
+int cli_stat_write_csv(const struct cli_stat_report *report, const struct pmk_result *result,
+		       uint64_t interval_end_ns)
+{
+	const struct pmk_scope *total = result->total;
+
+	/* As in perf, every line has the same columns: so there is no total after intervals. */
+	if (report->measurement->interval_ns && !interval_end_ns)
+		return 0;
+	for (size_t i = 0; i < total->part_count; i++)
+		write_scope(report, total->parts[i], interval_end_ns,
+			    cli_place_name(total->parts[i]).text, NULL);
+	if (!total->part_count)
+		write_scope(report, total, interval_end_ns, NULL, NULL);
+	for (size_t i = 0; i < result->region_count; i++)
+		write_scope(report, result->regions[i], 0, total->part_count ? "all" : NULL,
+			    result->regions[i]->name);
+	return 0;
+}

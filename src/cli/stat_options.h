@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+/* The command line of `pmukit stat`. */
+#ifndef PMUKIT_CLI_STAT_OPTIONS_H
+#define PMUKIT_CLI_STAT_OPTIONS_H
+
+#include "base/arena.h"
+#include "cli/stat_output.h"
+
+struct cli_stat_options {
+	struct pmk_arena arena;
+	struct cli_measurement measurement;
+	size_t optional_from; /* events from here on are defaults, shown only where they exist */
+	uint64_t repeats;
+	const char *output_path;
+	const char *separator;
+	cli_stat_writer *write;
+	bool is_strict;
+	bool wants_help;
+};
+
+int cli_stat_parse(int argc, char **argv, struct cli_stat_options *options);
+void cli_stat_print_help(void);
+
+#endif

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+/* The three forms of `pmukit stat`'s output. */
+#ifndef PMUKIT_CLI_STAT_OUTPUT_H
+#define PMUKIT_CLI_STAT_OUTPUT_H
+
+#include "base/text.h"
+#include "cli/measure.h"
+
+struct cli_stat_report {
+	FILE *stream;
+	const char *separator; /* for CSV */
+	const struct cli_measurement *measurement;
+	struct cli_ending ending;
+	size_t run_count;
+	uint64_t *run_elapsed_ns;
+};
+
+/* An interval's end is its time since the start, which is never 0; the final result has 0. */
+typedef int cli_stat_writer(const struct cli_stat_report *report, const struct pmk_result *result,
+			    uint64_t interval_end_ns);
+
+cli_stat_writer cli_stat_write_table, cli_stat_write_csv, cli_stat_write_json;
+
+/* "CPU3" or "worker-1234", as perf names them. */
+static inline struct pmk_word cli_place_name(const struct pmk_scope *part)
+{
+	struct pmk_word word;
+
+	if (part->cpu >= 0)
+		snprintf(word.text, sizeof(word.text), "CPU%d", part->cpu);
+	else
+		snprintf(word.text, sizeof(word.text), "%.40s-%d",
+			 part->name ? part->name : "thread", part->tid);
+	return word;
+}
+
+#endif
