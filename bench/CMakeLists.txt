@@ -1,1 +1,2 @@
 add_subdirectory(vpmu)
+add_subdirectory(counting)

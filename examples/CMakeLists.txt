@@ -1,1 +1,2 @@
-# Targets of examples.
+add_executable(section section.c)
+target_link_libraries(section PRIVATE pmukit::pmukit)

@@ -1,4 +1,3 @@
-# Targets of tests/programs.
 
 if(CMAKE_CROSSCOMPILING)
   add_executable(lab_loop lab_loop.c)
@@ -11,3 +10,6 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   add_executable(vpmu_loop vpmu_loop.c)
   target_link_options(vpmu_loop PRIVATE -static)
 endif()
+add_executable(workload workload.c)
+target_compile_definitions(workload PRIVATE _GNU_SOURCE)
+target_link_libraries(workload PRIVATE pmukit_static)

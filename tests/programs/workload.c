@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Work of known length, as a list of steps:
+ *
+ *	N		run N instructions		cpu=C		move to CPU C
+ *	fork=N		N in a child process		thread=N	N in a new thread
+ *	calls=N		make N system calls		sleep=MS
+ *	begin=NAME	end=NAME			exit=STATUS	raise=SIGNAL
+ *	crew=N		four threads now, and four after SIGUSR1; then each runs N
+ */
+#include "perf/loop.h"
+
+#include <pmukit/region.h>
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+	CREW = 8
+};
+
+static uint64_t length;
+static pthread_barrier_t go;
+
+static void move_to(int cpu)
+{
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(cpu, &cpus);
+	if (sched_setaffinity(0, sizeof(cpus), &cpus) != 0)
+		abort();
+}
+
+static void *work(void *waits)
+{
+	if (waits)
+		pthread_barrier_wait(&go);
+	pmk_run_instructions(length);
+	return NULL;
+}
+
+static void run_thread(void)
+{
+	pthread_t thread;
+
+	pthread_create(&thread, NULL, work, NULL);
+	pthread_join(thread, NULL);
+}
+
+static void run_child(void)
+{
+	if (fork() == 0) {
+		work(NULL);
+		_exit(0);
+	}
+	wait(NULL);
+}
+
+static void run_crew(void)
+{
+	pthread_t threads[CREW];
+	sigset_t signals;
+	int number;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGUSR1);
+	pthread_sigmask(SIG_BLOCK, &signals, NULL);
+	pthread_barrier_init(&go, NULL, CREW / 2 + 1);
+	for (int i = 0; i < CREW / 2; i++)
+		pthread_create(&threads[i], NULL, work, &go);
+	sigwait(&signals, &number);
+	pthread_barrier_wait(&go);
+	for (int i = CREW / 2; i < CREW; i++)
+		pthread_create(&threads[i], NULL, work, NULL);
+	for (int i = 0; i < CREW; i++)
+		pthread_join(threads[i], NULL);
+}
+
+static void take_step(const char *verb, const char *object)
+{
+	length = strtoull(object ? object : verb, NULL, 10);
+	if (!object)
+		work(NULL);
+	else if (strcmp(verb, "cpu") == 0)
+		move_to((int)length);
+	else if (strcmp(verb, "fork") == 0)
+		run_child();
+	else if (strcmp(verb, "thread") == 0)
+		run_thread();
+	else if (strcmp(verb, "crew") == 0)
+		run_crew();
+	else if (strcmp(verb, "calls") == 0)
+		while (length--)
+			getppid();
+	else if (strcmp(verb, "sleep") == 0)
+		usleep(length * 1000);
+	else if (strcmp(verb, "begin") == 0)
+		PMK_REGION_BEGIN(object);
+	else if (strcmp(verb, "end") == 0)
+		PMK_REGION_END(object);
+	else if (strcmp(verb, "exit") == 0)
+		exit((int)length);
+	else if (strcmp(verb, "raise") == 0)
+		raise((int)length);
+	else
+		abort();
+}
+
+int main(int argc, char **argv)
+{
+	for (int i = 1; i < argc; i++) {
+		char *object = argv[i];
+		const char *verb = strsep(&object, "=");
+
+		take_step(verb, object);
+	}
+	return 0;
+}
