@@ -64,8 +64,8 @@ void pmk_drv_close(struct pmk_drv_group *group)
 	struct pmk_drv_cpu *cpu = group->opener;
 
 	if (group->cpu) {
-		pmk_drv_suspend(cpu, group, CALLER);
-		*link_to(cpu, group) = group->next;
+		pmk_drv_suspend(group->cpu, group, CALLER);
+		*link_to(group->cpu, group) = group->next;
 	}
 	if (group->per_task) {
 		if (!--cpu->task_groups)
