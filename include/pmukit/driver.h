@@ -229,7 +229,7 @@ void pmk_drv_close(struct pmk_drv_group *group);
 void pmk_drv_start(struct pmk_drv_group *group);
 void pmk_drv_stop(struct pmk_drv_group *group);
 
-/* The total since the event was opened, and its status. A read changes no counter and no flag. */
+/* The total of an event that has been opened, and its status. It changes no counter or flag. */
 unsigned int pmk_drv_read(const struct pmk_drv_event *event, uint64_t *total);
 
 /*
