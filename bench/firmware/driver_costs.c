@@ -64,7 +64,7 @@ static void measure_overflow(const char *name, enum pmk_drv_means means)
 	pmk_drv_close(&group);
 }
 
-static void measure_switch(void)
+static void measure_switch(const char *name)
 {
 	static struct pmk_drv_event events[2][2];
 	static struct pmk_drv_group groups[2];
@@ -77,7 +77,7 @@ static void measure_switch(void)
 		pmk_drv_start(&groups[task]);
 	}
 	pmk_drv_switch(&cpu, &groups[0]);
-	report("switch tasks, 2 events each", (function)pmk_drv_switch, &cpu, &groups[1]);
+	report(name, (function)pmk_drv_switch, &cpu, &groups[1]);
 	pmk_drv_close(&groups[0]);
 	pmk_drv_close(&groups[1]);
 }
@@ -98,12 +98,13 @@ int main(void)
 	measure_read("read an extended counter", PMK_EVENT_INST_RETIRED, PMK_DRV_EXTENDED);
 	measure_overflow("sample a 64-bit counter", PMK_DRV_LONG);
 	measure_overflow("sample an extended counter", PMK_DRV_EXTENDED);
-	measure_switch();
+	measure_switch("switch tasks, 2 events each");
 
-	/* The emulator has no CHAIN event, but reading a pair takes the same path without one. */
+	/* The emulator has no CHAIN event, but a pair takes the same path without one. */
 	if (!(cpu.features & LONG_EVENTS) && cpu.info.version >= PMK_PMU_V3) {
 		cpu.features |= CHAINING;
 		measure_read("read a chained pair", PMK_EVENT_INST_RETIRED, PMK_DRV_CHAINED);
+		measure_switch("switch tasks, 2 events each, 1 chained");
 	}
 	return 0;
 }

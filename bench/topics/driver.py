@@ -5,8 +5,8 @@ from bench.row import Row
 from support.bare_metal import boot, facts, image
 from support.paths import BUILD
 
-# Between them, the two AArch64 cores have every means of counting.
-CPUS = {"aarch64": ["max", "cortex-a53"], "armv7": ["cortex-a15"]}
+# Between them, each two cores have every means of counting.
+CPUS = {"aarch64": ["max", "cortex-a53"], "armv7": ["cortex-a15", "max"]}
 TARGETS = {"read": 25, "sample": 150, "switch": 150}
 SIZE_TARGET = 6 * 1024
 

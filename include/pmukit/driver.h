@@ -106,9 +106,9 @@ struct pmk_drv_info {
 
 /* Fill in the request and zero the rest. It belongs to the driver from open to close. */
 struct pmk_drv_event {
-	uint16_t code;	/* the event's number */
-	uint8_t levels; /* the PMK_DRV_ELn to count at; 0 for the driver's own and all below */
-	uint8_t means;	/* an enum pmk_drv_means */
+	uint32_t code;	 /* the event's number */
+	uint16_t levels; /* the PMK_DRV_ELn to count at; 0 for the driver's own and all below */
+	uint16_t means;	 /* an enum pmk_drv_means */
 	/* Take a sample every so many events, up to 2^62, or 2^31 if extended. 0 only counts. */
 	uint64_t period;
 
@@ -285,8 +285,8 @@ int pmk_drv_set_ring(struct pmk_drv_cpu *cpu, struct pmk_drv_sample *samples, ui
 bool pmk_drv_take_sample(struct pmk_drv_cpu *cpu, struct pmk_drv_sample *sample);
 
 /*
- * Empty the ring as text, in the format of docs/formats.md, with the totals of `count` groups.
- * `put` gets one character at a time.
+ * Empty the ring as text, in the format of docs/formats.md, with the totals of `count` groups that
+ * have been opened. `put` gets one character at a time.
  */
 void pmk_drv_dump(struct pmk_drv_cpu *cpu, const struct pmk_drv_group *groups, unsigned int count,
 		  void (*put)(char c));

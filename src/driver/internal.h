@@ -28,9 +28,11 @@ enum {
 
 #define CALLER ((uintptr_t)__builtin_return_address(0))
 
+/* A group that has been opened is never empty, so the first test is left out. */
 #define for_each_event(event, group)                                                 \
-	for (struct pmk_drv_event * (event) = (group)->events, *end_ = (group)->end; \
-	     (event) != end_; (event)++)
+	for (struct pmk_drv_event * (event) = (group)->events, *end_ = (group)->end, \
+				    *more_ = (void *)1;                              \
+	     more_; more_ = ++(event) != end_ ? more_ : NULL)
 
 /* The counters that no task may need either; the running one may have come from another CPU. */
 static inline unsigned long unclaimed(const struct pmk_drv_cpu *cpu)

@@ -1,4 +1,4 @@
-"""The driver on emulated cores: firmware/driver_facts.c runs it, and these tests judge the facts."""
+"""The driver on emulated cores: firmware/driver_facts.c runs it, and these tests judge."""
 import functools
 
 import pytest
@@ -104,3 +104,6 @@ def test_samples_instructions_as_a_guest_of_the_virtual_pmu(mode, means):
     assert found["means"].split()[1] == means
     assert_exact(found["instructions"], 2 * LOOP, 400)
     assert found["instruction samples"] == found["32-bit instruction samples"] == "80"
+    if means == CHAINED:
+        least, most = map(int, found["reads across a carry"].split())
+        assert 0 < least < most < 100, "a read that meets the carry repeats, and never tears"

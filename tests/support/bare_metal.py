@@ -1,4 +1,4 @@
-"""Boot a bare-metal image with a plain QEMU command line, in ways that pmukit-lab does not offer."""
+"""Boot a bare-metal image with a plain QEMU command line, in ways that the lab does not offer."""
 import subprocess
 from pathlib import Path
 
@@ -17,9 +17,10 @@ def boot(elf: Path, arch: str, cpu: str, machine: str = "", shift: int | None = 
     """The console's text. An instruction takes 2^shift cycles; None leaves them uncounted."""
     qemu = "qemu-system-aarch64" if arch == "aarch64" else "qemu-system-arm"
     icount = [] if shift is None else ["-icount", f"shift={shift},sleep=off"]
-    done = subprocess.run([qemu, "-M", f"virt,{machine}".rstrip(","), "-cpu", cpu, "-smp", str(cpus),
-                           "-nographic", "-nic", "none", *icount, "-kernel", str(elf)],
-                          stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=TIMEOUT)
+    command = [qemu, "-M", f"virt,{machine}".rstrip(","), "-cpu", cpu, "-smp", str(cpus),
+               "-nographic", "-nic", "none", *icount, "-kernel", str(elf)]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True,
+                          timeout=TIMEOUT)
     if done.returncode or "Bail out!" in done.stdout:
         raise RuntimeError(f"{elf.name} failed on {cpu}:\n{done.stdout}{done.stderr}")
     return done.stdout

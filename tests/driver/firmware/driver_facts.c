@@ -156,6 +156,29 @@ static void sample_each_way(void)
 	       (struct pmk_drv_event){ .period = 3, .means = PMK_DRV_EXTENDED });
 }
 
+/* Each period puts the wrap of the pair's low half one instruction later, across the read. */
+static void read_across_carry(void)
+{
+	uint64_t least = UINT64_MAX, most = 0, total;
+
+	cpu_mask_interrupts();
+	for (unsigned int period = 1; period < 60; period++) {
+		struct pmk_drv_event event = { INSTRUCTIONS, .means = PMK_DRV_CHAINED,
+					       .period = period };
+
+		if (pmk_drv_open(&cpu, &group, &event, 1))
+			break;
+		pmk_drv_start(&group);
+		pmk_drv_read(&event, &total);
+		pmk_drv_close(&group);
+		least = total < least ? total : least;
+		most = total > most ? total : most;
+	}
+	cpu_unmask_interrupts();
+	print("reads across a carry: %llu %llu\n", (unsigned long long)least,
+	      (unsigned long long)most);
+}
+
 static void lose_power(void)
 {
 	struct pmk_drv_event event = { INSTRUCTIONS };
@@ -238,6 +261,7 @@ int main(void)
 		count_known_loop();
 		count_past_32_bits();
 		sample_each_way();
+		read_across_carry();
 		lose_power();
 		try_user_access();
 	}
