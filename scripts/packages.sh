@@ -3,7 +3,7 @@
 # This is the only step of the build that uses sudo.
 set -eu
 
-build="gcc g++ libc6-dev cmake ninja-build libjansson-dev python3"
+build="gcc g++ libc6-dev cmake ninja-build libjansson-dev libfdt-dev zlib1g-dev python3"
 lab="qemu-system-arm mmdebstrap device-tree-compiler"
 
 cross_compilers() {
@@ -19,8 +19,8 @@ fi
 case "${1:-}" in
 build) wanted=$build ;;
 cross) wanted="$build $lab $(cross_compilers)" ;;
-test) wanted="$build clang libclang-rt-dev libcmocka-dev zlib1g-dev python3-pytest python3-pytest-xdist" ;;
-lint) wanted="$build libcmocka-dev zlib1g-dev git clang-format clang-tidy shellcheck flake8 mypy" ;;
+test) wanted="$build clang libclang-rt-dev libcmocka-dev python3-pytest python3-pytest-xdist" ;;
+lint) wanted="$build libcmocka-dev git clang-format clang-tidy shellcheck flake8 mypy" ;;
 *)
 	echo "usage: $0 build|cross|test|lint" >&2
 	exit 2
