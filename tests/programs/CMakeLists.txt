@@ -8,7 +8,7 @@ endif()
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   add_executable(vpmu_loop vpmu_loop.c)
-  target_link_options(vpmu_loop PRIVATE -static)
+  target_link_libraries(vpmu_loop PRIVATE pmukit_static)
 endif()
 add_executable(workload workload.c)
 target_compile_definitions(workload PRIVATE _GNU_SOURCE)
