@@ -39,21 +39,13 @@ read_id_registers:
 	ret
 
 	.macro	all_pairs, operation
-	\operation x0, x1, [sp]
-	\operation x2, x3, [sp, #16]
-	\operation x4, x5, [sp, #32]
-	\operation x6, x7, [sp, #48]
-	\operation x8, x9, [sp, #64]
-	\operation x10, x11, [sp, #80]
-	\operation x12, x13, [sp, #96]
-	\operation x14, x15, [sp, #112]
-	\operation x16, x17, [sp, #128]
-	\operation x18, x19, [sp, #144]
-	\operation x20, x21, [sp, #160]
-	\operation x22, x23, [sp, #176]
-	\operation x24, x25, [sp, #192]
-	\operation x26, x27, [sp, #208]
-	\operation x28, x29, [sp, #224]
+	.set	offset, 0
+	.irp	pair, "x0, x1", "x2, x3", "x4, x5", "x6, x7", "x8, x9", "x10, x11", "x12, x13", \
+		"x14, x15", "x16, x17", "x18, x19", "x20, x21", "x22, x23", "x24, x25", \
+		"x26, x27", "x28, x29"
+	\operation \pair, [sp, #offset]
+	.set	offset, offset + 16
+	.endr
 	.endm
 
 /* Every handler ends here. The frame is on its stack, and the next one will take its place. */

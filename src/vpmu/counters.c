@@ -147,16 +147,21 @@ static bool needs_backend(const struct pmk_vpmu *vpmu, uint32_t event)
 
 void pmk_vpmu_program(struct pmk_vpmu *vpmu, uint32_t counters)
 {
-	if (!vpmu->backend)
+	struct pmk_vpmu_backend *backend = vpmu->backend;
+
+	if (!backend)
 		return;
-	vpmu->backed &= ~counters;
 	for (uint32_t left = counters; left;) {
 		unsigned int n = next_counter(&left);
 		uint32_t event = event_of(vpmu, n);
 
 		if (needs_backend(vpmu, event)) {
-			vpmu->backend->ops->select(vpmu->backend, n, event, levels_of(vpmu, n));
+			backend->ops->select(backend, n, event, levels_of(vpmu, n));
 			vpmu->backed |= counter_bit(n);
+		} else if (vpmu->backed & counter_bit(n)) {
+			/* If it were left due, nobody would ever collect it. */
+			backend->ops->arm(backend, n, PMK_VPMU_NEVER);
+			vpmu->backed &= ~counter_bit(n);
 		}
 	}
 	pmk_vpmu_arm(vpmu, counters);

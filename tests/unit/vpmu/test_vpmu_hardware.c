@@ -55,6 +55,16 @@ UNIT_TEST(an_overflow_that_the_host_has_not_yet_taken_follows_its_owner)
 	assert_int_equal(guest_read(&first, PMK_PMEVCNTR(0)), PMK_BIT(32) + 115);
 }
 
+UNIT_TEST(a_reset_leaves_no_overflow_behind_to_interrupt_the_host)
+{
+	start_guest(&first, boot(&cpus[0], PMK_VPMU_V3));
+	guest_count(&first, 0, INSTRUCTIONS, UINT32_MAX);
+	run(1);
+	pmk_vpmu_reset(&first);
+	assert_false(pmk_vpmu_irq(&cpus[0].pmu));
+	assert_int_equal(guest_read(&first, PMK_PMOVSSET), 0);
+}
+
 UNIT_TEST(a_64_bit_count_is_built_from_a_32_bit_counter_and_late_interrupts)
 {
 	start_guest(&first, boot(&cpus[0], PMK_VPMU_V3));
@@ -147,6 +157,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(an_overflow_that_the_host_has_not_yet_taken_follows_its_owner),
+		cmocka_unit_test(a_reset_leaves_no_overflow_behind_to_interrupt_the_host),
 		cmocka_unit_test(a_64_bit_count_is_built_from_a_32_bit_counter_and_late_interrupts),
 		cmocka_unit_test(reads_are_right_while_the_interrupt_is_still_on_its_way),
 		cmocka_unit_test(a_late_overflow_chains_at_the_level_where_it_was_counted),
