@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(pmukit VERSION 0.1.0 LANGUAGES C ASM)
 
-option(PMUKIT_COMMAND "Build the pmukit command, which needs Jansson" ${PROJECT_IS_TOP_LEVEL})
+option(PMUKIT_COMMAND "Build the pmukit command, which needs Jansson and elfutils" ${PROJECT_IS_TOP_LEVEL})
 option(PMUKIT_EXTRAS "Build the examples, the benchmarks and the tests' programs" OFF)
 option(PMUKIT_UNIT_TESTS "Build the unit tests, which need cmocka" OFF)
 option(PMUKIT_FIRMWARE "Build the bare-metal images in place of the Linux parts" OFF)
