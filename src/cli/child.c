@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -161,6 +162,13 @@ enum cli_wake cli_wait(struct cli_child *child, uint64_t deadline_ns)
 		if (info.si_code != SI_KERNEL)
 			kill(child->pid, number);
 	}
+}
+
+int cli_open_wakeups(void)
+{
+	int fd = signalfd(-1, &taken, SFD_CLOEXEC);
+
+	return fd < 0 ? pmk_fail(errno, "cannot watch for signals: %s", strerror(errno)) : fd;
 }
 
 bool cli_was_interrupted(void)

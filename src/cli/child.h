@@ -42,6 +42,9 @@ enum cli_wake {
 /* Waits until pmk_now_ns() reaches the deadline. Signals that are sent to us go on to the child. */
 enum cli_wake cli_wait(struct cli_child *child, uint64_t deadline_ns);
 
+/* A descriptor that is readable when cli_wait() has a signal to take, or a negative errno. */
+int cli_open_wakeups(void);
+
 /* Whether a signal has asked for an end, such as Ctrl-C; no further run should start. */
 bool cli_was_interrupted(void);
 

@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "base/util.h"
 #include "cli/cli.h"
+#include "cli/target.h"
 
-#include <limits.h>
 #include <string.h>
 
 #define DEFAULT_EVENTS "task-clock,context-switches,cpu-migrations,page-faults,cycles,instructions"
@@ -80,53 +80,9 @@ void cli_stat_print_help(void)
 
 struct parser {
 	struct cli_stat_options *options;
-	pid_t *ids;
-	int target_option; /* the letter that chose the target, or 0 */
+	struct cli_target target;
 	bool no_inherit, per_cpu, per_thread, json;
 };
-
-static int choose_target(struct parser *parser, int letter, enum pmk_target target)
-{
-	struct pmk_options *options = &parser->options->measurement.options;
-
-	if (parser->target_option && options->target != target)
-		return pmk_fail(EINVAL, "-%c and -%c cannot go together", parser->target_option,
-				letter);
-	parser->target_option = letter;
-	options->target = target;
-	return 0;
-}
-
-static int add_ids(struct parser *parser, int letter, const char *list)
-{
-	struct pmk_options *options = &parser->options->measurement.options;
-	struct pmk_arena *arena = &parser->options->arena;
-	int error = choose_target(parser, letter,
-				  letter == 'p' ? PMK_TARGET_PROCESS : PMK_TARGET_THREAD);
-	char *rest = pmk_trim(pmk_arena_copy(arena, list));
-	uint64_t id;
-
-	/* Spaces and newlines separate too, as pidof and pgrep write them. */
-	do {
-		rest += strspn(rest, " \n");
-		if (!error)
-			error = cli_parse_number(letter == 'p' ? "-p" : "-t", strsep(&rest, ", \n"),
-						 1, INT_MAX, &id);
-		if (error)
-			return error;
-		parser->ids = pmk_arena_grow(arena, parser->ids, options->pid_count, sizeof(pid_t));
-		if (!parser->ids)
-			return pmk_out_of_memory();
-		parser->ids[options->pid_count++] = (pid_t)id;
-		options->pids = parser->ids;
-	} while (rest);
-	return 0;
-}
-
-static const char *joined(struct pmk_arena *arena, const char *list, const char *more)
-{
-	return list ? pmk_arena_printf(arena, "%s,%s", list, more) : more;
-}
 
 static int take_option(struct parser *parser, int option)
 {
@@ -136,17 +92,13 @@ static int take_option(struct parser *parser, int option)
 
 	switch (option) {
 	case 'e':
-		measurement->events = joined(&options->arena, measurement->events, optarg);
+		measurement->events = cli_joined(&options->arena, measurement->events, optarg);
 		return 0;
-	case 'C':
-		measurement->options.cpus =
-			joined(&options->arena, measurement->options.cpus, optarg);
-		return choose_target(parser, option, PMK_TARGET_CPUS);
 	case 'a':
-		return choose_target(parser, option, PMK_TARGET_CPUS);
+	case 'C':
 	case 'p':
 	case 't':
-		return add_ids(parser, option, optarg);
+		return cli_take_target(&parser->target, option, optarg);
 	case 'r':
 		return cli_parse_number("-r", optarg, 1, MOST_REPEATS, &options->repeats);
 	case 'I':
@@ -182,7 +134,7 @@ static int check(const struct parser *parser)
 	const struct cli_measurement *measurement = &options->measurement;
 	bool reruns = options->repeats > 1 || measurement->in_passes;
 
-	if (!measurement->command && !parser->target_option)
+	if (!measurement->command && !parser->target.letter)
 		return pmk_fail(
 			EINVAL,
 			"nothing to count: give a command, or -a, -C, -p or -t (see --help)");
@@ -221,7 +173,9 @@ static void settle(const struct parser *parser)
 
 int cli_stat_parse(int argc, char **argv, struct cli_stat_options *options)
 {
-	struct parser parser = { .options = options };
+	struct parser parser = { .options = options,
+				 .target = { .arena = &options->arena,
+					     .options = &options->measurement.options } };
 	int option, error = 0;
 
 	*options =

@@ -1,5 +1,5 @@
 target_sources(pmukit_objects PRIVATE
-  control.c core_names.c encode.c facts.c judge.c open.c plan.c poller.c read.c resolve.c slots.c
+  control.c core_names.c encode.c facts.c judge.c open.c plan.c poller.c read.c refusal.c resolve.c slots.c
   snapshot.c software.c syntax.c target.c vet.c)
 
 include(CheckSymbolExists)

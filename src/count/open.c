@@ -32,24 +32,6 @@ static void worsen_all(pmk_counters *counters, struct pmk_verdict verdict)
 			pmk_verdict_worsen(&counters->events[i].verdict, verdict);
 }
 
-/* The tests of the PMUs that the events call for; none if they use no core's PMU. */
-static unsigned int tests_needed(const pmk_counters *counters, bool in_passes)
-{
-	unsigned int tests = 0;
-
-	for (size_t i = 0; i < counters->event_count; i++) {
-		const struct pmk_event *event = &counters->events[i];
-
-		for (size_t j = 0; event->source == PMK_SOURCE_CORES && j < event->encoding_count;
-		     j++) {
-			tests |= PMK_PROBE_BASICS | (in_passes ? PMK_PROBE_FREE : 0);
-			if (pmk_encoding_has_flag(&event->encodings[j], "long"))
-				tests |= PMK_PROBE_LONG;
-		}
-	}
-	return tests;
-}
-
 static void describe_target(pmk_counters *counters, const struct pmk_options *options)
 {
 	bool follows = options->flags & PMK_FOLLOW_CHILDREN;
@@ -210,9 +192,9 @@ static int set_up(pmk_counters *counters, const char *events, const struct pmk_o
 		return count;
 	counters->event_count = count;
 	describe_target(counters, options);
-	tests = tests_needed(counters, request->in_passes);
+	tests = pmk_tests_needed(counters->events, counters->event_count);
 	if (tests)
-		pmk_host_probe(counters->host, tests);
+		pmk_host_probe(counters->host, tests | (request->in_passes ? PMK_PROBE_FREE : 0));
 
 	request->machine = &counters->host->machine;
 	request->probes = counters->host->probes;

@@ -60,6 +60,9 @@ struct pmk_plan {
 	bool reads_registers;
 };
 
+/* The tests (enum pmk_probe_test) that the events call for; none if they use no core's PMU. */
+unsigned int pmk_tests_needed(const struct pmk_event *events, size_t count);
+
 /*
  * Holds the events against what the probes found. It sets `absent` on encodings that cannot be
  * believed, and takes `long` off those that it would spoil. Call it once, before planning.

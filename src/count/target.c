@@ -37,19 +37,28 @@ static int check(const struct pmk_options *options)
 	return 0;
 }
 
-int pmk_options_copy(const struct pmk_options *given, struct pmk_options *options)
+int pmk_copy_sized(void *copy, size_t size, const void *given, const char *type)
 {
-	*options = (struct pmk_options){ 0 };
+	size_t given_size = given ? *(const size_t *)given : 0;
+
+	memset(copy, 0, size);
 	if (!given)
 		return 0;
-	if (given->size < sizeof(given->size) || given->size > LARGEST_OPTIONS)
-		return pmk_fail(EINVAL, "the options' `size` must be sizeof(struct pmk_options)");
-	for (size_t i = sizeof(*options); i < given->size; i++)
+	if (given_size < sizeof(given_size) || given_size > LARGEST_OPTIONS)
+		return pmk_fail(EINVAL, "the options' `size` must be sizeof(struct %s)", type);
+	for (size_t i = size; i < given_size; i++)
 		if (((const char *)given)[i])
 			return pmk_fail(E2BIG, "an option is set that libpmukit %s does not know",
 					pmk_version());
-	memcpy(options, given, PMK_MIN(given->size, sizeof(*options)));
-	return check(options);
+	memcpy(copy, given, PMK_MIN(given_size, size));
+	return 0;
+}
+
+int pmk_options_copy(const struct pmk_options *given, struct pmk_options *options)
+{
+	int error = pmk_copy_sized(options, sizeof(*options), given, "pmk_options");
+
+	return error ? error : check(options);
 }
 
 static int find_cpus(struct pmk_arena *arena, const struct pmk_machine *machine, const char *list,

@@ -7,6 +7,9 @@
 
 #include <pmukit/pmukit.h>
 
+/* Copies a caller's `struct type` that starts with its size. What it lacks is zero. */
+int pmk_copy_sized(void *copy, size_t size, const void *given, const char *type);
+
 /* Copies options of any version of the header, NULL too, and checks them. */
 int pmk_options_copy(const struct pmk_options *given, struct pmk_options *options);
 

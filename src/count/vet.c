@@ -73,3 +73,18 @@ void pmk_vet_events(struct pmk_arena *arena, const struct pmk_plan_request *requ
 				vet_encoding(arena, request, event, &event->encodings[j]);
 	}
 }
+
+unsigned int pmk_tests_needed(const struct pmk_event *events, size_t count)
+{
+	unsigned int tests = 0;
+
+	for (const struct pmk_event *event = events; event < events + count; event++) {
+		for (size_t i = 0; event->source == PMK_SOURCE_CORES && i < event->encoding_count;
+		     i++) {
+			tests |= PMK_PROBE_BASICS;
+			if (pmk_encoding_has_flag(&event->encodings[i], "long"))
+				tests |= PMK_PROBE_LONG;
+		}
+	}
+	return tests;
+}

@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: MIT */
+/* Opens one event in one place, and turns the kernel's refusals into reasons. */
+#include "count/refusal.h"
+
+#include "base/error.h"
+#include "cause/cause.h"
+
+#include <pmukit/pmukit.h>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+static void set_levels(struct perf_event_attr *attr, unsigned int levels)
+{
+	attr->exclude_user = !(levels & PMK_USER);
+	attr->exclude_kernel = !(levels & PMK_KERNEL);
+	attr->exclude_hv = !(levels & PMK_HYPERVISOR);
+}
+
+void pmk_attempt_describe(struct pmk_attempt *attempt)
+{
+	attempt->attr.type = attempt->encoding->type;
+	attempt->attr.config = attempt->encoding->config[0];
+	attempt->attr.config1 = attempt->encoding->config[1];
+	attempt->attr.config2 = attempt->encoding->config[2];
+	set_levels(&attempt->attr, attempt->event->levels);
+}
+
+/* Sets `absent` in place of a verdict where the policy leaves nothing of the event. */
+static void settle_for_user_mode(struct pmk_attempt *attempt)
+{
+	struct pmk_event *event = attempt->event;
+	struct pmk_policy policy = pmk_policy_read("");
+	struct pmk_cause cause = pmk_cause_of_refusal(-EACCES, PMK_REACH_KERNEL, &policy);
+
+	event->levels = PMK_USER;
+	if (event->filtering == PMK_FILTER_KERNEL_ONLY)
+		attempt->encoding->absent =
+			pmk_cause_verdict(attempt->arena, PMK_NOT_COUNTED, cause);
+	else if (event->filtering == PMK_FILTER_APPLIES)
+		pmk_verdict_worsen(
+			&event->verdict,
+			(struct pmk_verdict){ PMK_PARTIAL, cause.id,
+					      pmk_arena_printf(attempt->arena, "user mode only: %s",
+							       cause.reason) });
+}
+
+int pmk_attempt_open(struct pmk_attempt *attempt, int leader)
+{
+	struct perf_event_attr *attr = &attempt->attr;
+	bool was_lowered = false;
+	int fd;
+
+	for (;;) {
+		fd = pmk_perf_open(attr, attempt->place.tid, attempt->place.cpu, leader);
+		if (fd == -EACCES && !attr->exclude_kernel && !attempt->event->levels_chosen &&
+		    attempt->place.tid >= 0) {
+			set_levels(attr, PMK_USER);
+			was_lowered = true;
+		} else if (fd == -EOPNOTSUPP && !attr->exclude_guest) {
+			attr->exclude_guest = 1; /* Apple's PMU cannot count guests */
+		} else {
+			break;
+		}
+	}
+	if (fd >= 0 && was_lowered)
+		settle_for_user_mode(attempt);
+	return fd;
+}
+
+static bool is_allowed_on_self(struct perf_event_attr *attr)
+{
+	int fd = pmk_perf_open(attr, 0, -1, -1);
+
+	if (fd >= 0)
+		close(fd);
+	return fd >= 0;
+}
+
+static int fail_for_descriptors(size_t needed, int error)
+{
+	struct rlimit limit = { 0 };
+
+	getrlimit(RLIMIT_NOFILE, &limit);
+	return pmk_fail(error,
+			"out of file descriptors: these events need %zu, and the limit for the "
+			"whole process is %llu (ulimit -n)",
+			needed, (unsigned long long)limit.rlim_cur);
+}
+
+int pmk_attempt_refused(struct pmk_attempt *attempt, int error, bool is_open_elsewhere)
+{
+	pid_t tid = attempt->place.tid;
+	enum pmk_reach reach = tid < 0			      ? PMK_REACH_CPU
+			       : attempt->attr.exclude_kernel ? PMK_REACH_USER
+							      : PMK_REACH_KERNEL;
+	struct pmk_policy policy;
+	struct pmk_cause cause;
+
+	if (error == -EMFILE || error == -ENFILE)
+		return fail_for_descriptors(attempt->descriptors, error);
+	if (error == -ENOMEM)
+		return pmk_out_of_memory();
+	/* A thread that has just ended, or a CPU just gone offline, has nothing to count. */
+	if (error == -ESRCH || (error == -ENODEV && pmk_machine_is_stale(attempt->machine)))
+		return 0;
+	if (pmk_is_forbidden(error) && tid > 0 && is_allowed_on_self(&attempt->attr))
+		return pmk_fail(error,
+				"no permission to count thread %d, which is another user's or "
+				"is protected from tracing",
+				(int)tid);
+	policy = pmk_policy_read("");
+	cause = pmk_cause_of_refusal(error, reach, &policy);
+	if (is_open_elsewhere)
+		return pmk_fail(error, "cannot count '%s' on all of the target: %s",
+				attempt->event->name, cause.reason);
+	attempt->encoding->absent = pmk_cause_verdict(
+		attempt->arena,
+		pmk_is_forbidden(error) || error == -EBUSY ? PMK_NOT_COUNTED : PMK_UNSUPPORTED,
+		cause);
+	return 0;
+}
