@@ -17,6 +17,7 @@
 #ifndef PMUKIT_PMUKIT_H
 #define PMUKIT_PMUKIT_H
 
+#include <pmukit/metric.h>
 #include <pmukit/region.h>
 #include <pmukit/result.h>
 

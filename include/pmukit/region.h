@@ -10,6 +10,7 @@
  * them by name. The child of a fork starts with none. They are not for signal handlers.
  *
  *	PMUKIT_EVENTS	the events; "instructions:u,cycles:u" by default
+ *	PMUKIT_METRICS	metrics for each region, as for `pmukit stat -M`; none by default
  *	PMUKIT_REPORT	where the report goes at exit: "stderr", "stdout" or a file, in whose name
  *%p is the process id; JSON if the name ends in ".json"; none by default
  *

@@ -92,6 +92,16 @@ struct pmk_scope {
 	uint64_t calls;
 	uint64_t min_ns;
 	uint64_t max_ns;
+
+	/* After repeated runs, the elapsed time of each. */
+	size_t run_count;
+	uint64_t *runs_ns;
+
+	/* See <pmukit/metric.h>. */
+	size_t metric_count;
+	struct pmk_metric **metrics;
+	size_t topdown_count;
+	struct pmk_topdown **topdowns;
 };
 
 struct pmk_result {

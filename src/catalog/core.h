@@ -23,4 +23,7 @@ struct pmk_core {
 	uint16_t name, compatibles; /* offsets of strings */
 };
 
+/* The name of every event of any core in turn, from index 0; NULL past the last. */
+const char *pmk_any_event_name(unsigned int index);
+
 #endif

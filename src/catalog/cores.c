@@ -20,25 +20,6 @@ const struct pmk_core *pmk_core_by_midr(uint32_t midr)
 	return NULL;
 }
 
-static const char *skip_punctuation(const char *name)
-{
-	while (*name == ' ' || *name == '-' || *name == '_' || *name == '(' || *name == ')')
-		name++;
-	return name;
-}
-
-static bool same_letters(const char *a, const char *b)
-{
-	for (;; a++, b++) {
-		a = skip_punctuation(a);
-		b = skip_punctuation(b);
-		if (pmk_lower(*a) != pmk_lower(*b))
-			return false;
-		if (!*a)
-			return true;
-	}
-}
-
 /* "A53" of "Cortex-A53". */
 static const char *without_brand(const char *name)
 {
@@ -55,7 +36,8 @@ const struct pmk_core *pmk_core_by_name(const char *name)
 		bool branded =
 			cores[i].implementer == ARM_LIMITED && cores[i].pmu != PMK_CORE_PMU_V6;
 
-		if (same_letters(own, name) || (branded && same_letters(without_brand(own), name)))
+		if (pmk_same_letters(own, name) ||
+		    (branded && pmk_same_letters(without_brand(own), name)))
 			return &cores[i];
 	}
 	return NULL;

@@ -68,3 +68,8 @@ const char *pmk_event_name(const struct pmk_core *core, unsigned int code)
 			return event.name;
 	return NULL;
 }
+
+const char *pmk_any_event_name(unsigned int index)
+{
+	return index < PMK_TABLE_SIZE(events) ? text + events[index].name : NULL;
+}

@@ -18,6 +18,26 @@ static inline bool pmk_same_name(const char *a, const char *b)
 	return !*a && !*b;
 }
 
+static inline const char *pmk_skip_punctuation(const char *name)
+{
+	while (*name == ' ' || *name == '-' || *name == '_' || *name == '(' || *name == ')')
+		name++;
+	return name;
+}
+
+/* "Neoverse V2" and "neoverse-v2" are the same. */
+static inline bool pmk_same_letters(const char *a, const char *b)
+{
+	for (;; a++, b++) {
+		a = pmk_skip_punctuation(a);
+		b = pmk_skip_punctuation(b);
+		if (pmk_lower(*a) != pmk_lower(*b))
+			return false;
+		if (!*a)
+			return true;
+	}
+}
+
 /* The length of the first word of a list that spaces separate. */
 static inline size_t pmk_word_length(const char *list)
 {

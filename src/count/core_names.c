@@ -4,6 +4,9 @@
 
 #include "base/util.h"
 #include "catalog/aliases.h"
+#include "catalog/core.h"
+#include "catalog/words.h"
+#include "metric/additions.h"
 
 #include <pmukit/pmu.h>
 
@@ -34,9 +37,10 @@ enum {
 	GENERIC_PMU_SHIFT = 32
 };
 
-/* Linux has a name in sysfs for each event below this whose PMCEID bit is set. */
+/* PMCEID covers this many events from 0, and as many from the extended base. */
 enum {
-	LISTED_CODES = 0x40
+	FIRST_UNDISCOVERABLE = 0x40,
+	EXTENDED_BASE = 0x4000
 };
 
 static bool encode_generic(const struct pmk_machine *machine, const char *name,
@@ -55,41 +59,21 @@ static bool encode_generic(const struct pmk_machine *machine, const char *name,
 	return false;
 }
 
+/* Linux has a name in sysfs for each of these whose PMCEID bit is set. */
 static bool pmceid_decides(const struct pmk_pmu *pmu, uint64_t code)
 {
-	return pmu->numbering == PMK_NUMBERING_PMUV3 && code < LISTED_CODES;
+	bool is_covered =
+		code < FIRST_UNDISCOVERABLE || code - EXTENDED_BASE < FIRST_UNDISCOVERABLE;
+
+	return pmu && pmu->numbering == PMK_NUMBERING_PMUV3 && is_covered &&
+	       pmk_event_name(NULL, code);
 }
 
 static bool pmceid_lists(const struct pmk_pmu *pmu, uint64_t code)
 {
-	const char *name = pmk_event_name(NULL, code);
 	struct pmk_pmu_event listed;
 
-	return name && pmk_pmu_event(pmu, name, &listed);
-}
-
-static bool encode_alias(const struct pmk_cluster *cluster, const char *name,
-			 struct pmk_encoding *encoding)
-{
-	const struct pmk_core *core = pmk_core_by_midr(cluster->midr);
-	const struct pmk_pmu *pmu = cluster->pmu;
-	struct pmk_alias_choice choice;
-
-	for (unsigned int i = 0; pmk_alias_choice(core, name, i, &choice); i++) {
-		bool is_cycles = choice.code == PMK_EVENT_CPU_CYCLES;
-		bool exists =
-			pmceid_decides(pmu, choice.code)
-				? pmceid_lists(pmu, choice.code)
-				: choice.unlisted || (core && pmk_event_name(core, choice.code));
-
-		if (choice.only_offered || !(exists || is_cycles))
-			continue;
-		encoding->config[0] = is_cycles ? pmk_pmu_cycles_code(pmu) : choice.code;
-		encoding->real_name = pmk_event_name(choice.unlisted ? core : NULL, choice.code);
-		encoding->caveat = *choice.caveat ? choice.caveat : NULL;
-		return true;
-	}
-	return false;
+	return pmk_pmu_event(pmu, pmk_event_name(NULL, code), &listed);
 }
 
 static struct pmk_verdict lacked_by(struct pmk_arena *arena, const struct pmk_cluster *cluster)
@@ -100,27 +84,143 @@ static struct pmk_verdict lacked_by(struct pmk_arena *arena, const struct pmk_cl
 	};
 }
 
+/*
+ * An emulator or a hypervisor may show a core's MIDR and count few of its events. PMCEID then
+ * denies even the cache lookups that every such core has, and the table proves nothing.
+ */
+static bool is_cut_down(const struct pmk_cluster *cluster)
+{
+	return pmceid_decides(cluster->pmu, PMK_EVENT_L1D_CACHE) &&
+	       !pmceid_lists(cluster->pmu, PMK_EVENT_L1D_CACHE);
+}
+
+/* The kernel would open any number, and count a confident zero. */
+static struct pmk_verdict check_code(struct pmk_arena *arena, const struct pmk_cluster *cluster,
+				     unsigned int code, bool in_catalog)
+{
+	if (code == PMK_EVENT_CPU_CYCLES)
+		return (struct pmk_verdict){ 0 };
+	if (pmceid_decides(cluster->pmu, code))
+		return pmceid_lists(cluster->pmu, code) ? (struct pmk_verdict){ 0 }
+							: lacked_by(arena, cluster);
+	if (!in_catalog)
+		return lacked_by(arena, cluster);
+	if (!is_cut_down(cluster))
+		return (struct pmk_verdict){ 0 };
+	return (struct pmk_verdict){
+		PMK_UNSUPPORTED, "event-unconfirmed",
+		pmk_arena_printf(
+			arena,
+			"this PMU lacks basic events of a real %s, as in an emulator or a VM, "
+			"so one that it cannot confirm may stay at zero; give its number to "
+			"count it all the same",
+			cluster->core_name)
+	};
+}
+
+static void encode_alias(struct pmk_arena *arena, const struct pmk_cluster *cluster,
+			 const char *name, struct pmk_encoding *encoding)
+{
+	const struct pmk_core *core = pmk_core_by_midr(cluster->midr);
+	struct pmk_alias_choice choice;
+
+	encoding->absent = lacked_by(arena, cluster);
+	for (unsigned int i = 0; pmk_alias_choice(core, name, i, &choice); i++) {
+		bool is_basic = !core && cluster->pmu &&
+				cluster->pmu->numbering == PMK_NUMBERING_ARMV7 &&
+				choice.code <= PMK_EVENT_BR_PRED;
+		bool in_catalog =
+			choice.unlisted || is_basic || (core && pmk_event_name(core, choice.code));
+		const char *real = pmk_event_name(NULL, choice.code);
+
+		if (check_code(arena, cluster, choice.code, in_catalog).status)
+			continue;
+		if (choice.only_offered) {
+			encoding->absent.reason =
+				pmk_arena_printf(arena, "%s; the nearest is %s (%s)",
+						 encoding->absent.reason, real, choice.caveat);
+			return;
+		}
+		if (choice.unlisted && choice.code != PMK_EVENT_CPU_CYCLES)
+			real = pmk_arena_printf(arena, "r%x", choice.code);
+		encoding->absent = (struct pmk_verdict){ 0 };
+		encoding->config[0] = choice.code == PMK_EVENT_CPU_CYCLES && cluster->pmu
+					      ? pmk_pmu_cycles_code(cluster->pmu)
+					      : choice.code;
+		encoding->real_name = real;
+		encoding->caveat = *choice.caveat ? choice.caveat : NULL;
+		return;
+	}
+}
+
+static void encode_from_catalog(struct pmk_arena *arena, const struct pmk_cluster *cluster,
+				const char *name, struct pmk_encoding *encoding)
+{
+	const struct pmk_core *core = pmk_core_by_midr(cluster->midr);
+	int code = core ? pmk_event_code(core, name) : -1, common = pmk_event_code(NULL, name);
+
+	if (code >= 0) {
+		encoding->config[0] = code;
+		encoding->real_name = pmk_event_name(core, code);
+		encoding->absent = check_code(arena, cluster, code, true);
+	} else if (pmk_core_has_event_list(core) ||
+		   (common >= 0 && pmceid_decides(cluster->pmu, common))) {
+		encoding->absent = lacked_by(arena, cluster);
+	} else {
+		encoding->absent = (struct pmk_verdict){
+			PMK_UNSUPPORTED, "event-unconfirmed",
+			pmk_arena_printf(arena,
+					 "the catalog has no list of events for %s; give the "
+					 "event's number, or load a list with --event-file",
+					 cluster->name)
+		};
+	}
+}
+
 void pmk_encode_core_name(struct pmk_arena *arena, const struct pmk_machine *machine,
 			  const struct pmk_cluster *cluster, const char *name,
 			  struct pmk_encoding *encoding)
 {
-	if (cluster->pmu->numbering == PMK_NUMBERING_OWN ? !encode_generic(machine, name, encoding)
-							 : !encode_alias(cluster, name, encoding))
-		encoding->absent = lacked_by(arena, cluster);
+	const struct pmk_added_event *added = pmk_added_event(cluster->midr, name);
+
+	if (added) {
+		encoding->config[0] = added->code;
+		encoding->real_name = added->name;
+		if (pmceid_decides(cluster->pmu, added->code))
+			encoding->absent = check_code(arena, cluster, added->code, true);
+	} else if (cluster->pmu && cluster->pmu->numbering == PMK_NUMBERING_OWN) {
+		if (!encode_generic(machine, name, encoding))
+			encoding->absent = lacked_by(arena, cluster);
+	} else if (pmk_is_alias(name)) {
+		encode_alias(arena, cluster, name, encoding);
+	} else {
+		encode_from_catalog(arena, cluster, name, encoding);
+	}
 }
 
 void pmk_check_core_number(struct pmk_arena *arena, const struct pmk_cluster *cluster,
 			   struct pmk_encoding *encoding)
 {
+	const struct pmk_core *core = pmk_core_by_midr(cluster->midr);
 	uint64_t code = encoding->config[0];
+	bool is_listed;
 
 	if (cluster->pmu->numbering == PMK_NUMBERING_OWN || code > UINT16_MAX)
 		return;
-	encoding->real_name = pmk_event_name(pmk_core_by_midr(cluster->midr), code);
-	/* The kernel would open it all the same, and count a confident zero. */
-	if (code != PMK_EVENT_CPU_CYCLES && pmceid_decides(cluster->pmu, code) &&
-	    !pmceid_lists(cluster->pmu, code))
-		encoding->absent = lacked_by(arena, cluster);
+	if (code == PMK_EVENT_CPU_CYCLES || code == pmk_pmu_cycles_code(cluster->pmu)) {
+		encoding->real_name = pmk_event_name(NULL, PMK_EVENT_CPU_CYCLES);
+		return;
+	}
+	encoding->real_name =
+		pmk_event_name(pmceid_decides(cluster->pmu, code) ? NULL : core, code);
+	is_listed = encoding->real_name || !pmk_core_has_event_list(core);
+	if (pmceid_decides(cluster->pmu, code) || code < FIRST_UNDISCOVERABLE)
+		encoding->absent = check_code(arena, cluster, code, is_listed);
+	else if (!is_listed || is_cut_down(cluster))
+		/* Not refused: older cores have many events that Arm's data leaves without a name.
+		 */
+		encoding->caveat =
+			"this PMU is not known to have the event, and counts zero if it has not";
 }
 
 bool pmk_is_core_specific(uint64_t code)
@@ -130,13 +230,74 @@ bool pmk_is_core_specific(uint64_t code)
 
 bool pmk_is_core_event(const char *name)
 {
-	return pmk_is_alias(name) || pmk_event_code(NULL, name) >= 0;
+	const char *known;
+
+	if (pmk_is_alias(name))
+		return true;
+	for (unsigned int i = 0; (known = pmk_any_event_name(i)); i++)
+		if (pmk_same_name(known, name))
+			return true;
+	for (const struct pmk_additions *added = pmk_all_additions(); added; added = added->next)
+		if (pmk_added_event(added->midr, name))
+			return true;
+	return false;
+}
+
+static void offer_in_lower_case(struct pmk_suggestion *suggestion, const char *name)
+{
+	char word[sizeof(suggestion->best)];
+
+	snprintf(word, sizeof(word), "%s", name);
+	pmk_lower_case(word);
+	pmk_suggestion_offer(suggestion, word);
 }
 
 void pmk_suggest_core_events(struct pmk_suggestion *suggestion)
 {
-	const char *alias;
+	const char *name;
 
-	for (unsigned int i = 0; (alias = pmk_alias_at(i)); i++)
-		pmk_suggestion_offer(suggestion, alias);
+	for (unsigned int i = 0; (name = pmk_alias_at(i)); i++)
+		pmk_suggestion_offer(suggestion, name);
+	for (const struct pmk_additions *added = pmk_all_additions(); added; added = added->next)
+		for (size_t i = 0; i < added->event_count; i++)
+			offer_in_lower_case(suggestion, added->events[i].name);
+	for (unsigned int i = 0; (name = pmk_any_event_name(i)); i++)
+		offer_in_lower_case(suggestion, name);
+}
+
+static bool count_alike(const struct pmk_encoding *a, const struct pmk_encoding *b)
+{
+	return pmk_encoding_counts(a) && pmk_encoding_counts(b) && a->type == b->type &&
+	       memcmp(a->config, b->config, sizeof(a->config)) == 0;
+}
+
+/* The cluster on which two names are one event, or NULL. */
+static const struct pmk_cluster *where_twins(const struct pmk_machine *machine,
+					     const struct pmk_event *a, const struct pmk_event *b)
+{
+	/* Events in different groups are repeated on purpose, so that each group has its own. */
+	if (a->source != PMK_SOURCE_CORES || b->source != PMK_SOURCE_CORES ||
+	    a->group != b->group || a->levels != b->levels || pmk_same_name(a->name, b->name))
+		return NULL;
+	for (size_t i = 0; i < machine->cluster_count; i++)
+		if (count_alike(&a->encodings[i], &b->encodings[i]))
+			return &machine->clusters[i];
+	return NULL;
+}
+
+void pmk_note_twins(struct pmk_arena *arena, const struct pmk_machine *machine,
+		    struct pmk_event *events, size_t count)
+{
+	for (size_t i = 1; i < count; i++) {
+		const struct pmk_cluster *cluster = NULL;
+		size_t twin = 0;
+
+		while (twin < i && !(cluster = where_twins(machine, &events[twin], &events[i])))
+			twin++;
+		if (cluster)
+			pmk_event_add_note(arena, &events[i],
+					   pmk_arena_printf(arena,
+							    "on %s this is the same event as %s",
+							    cluster->name, events[twin].name));
+	}
 }

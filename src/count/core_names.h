@@ -8,7 +8,7 @@
 
 /*
  * Encodes a name that sysfs does not list for the cluster's PMU. If the cluster has no such event,
- * this sets `absent` instead.
+ * this sets `absent` instead. For a cluster without a PMU, the catalog alone decides.
  */
 void pmk_encode_core_name(struct pmk_arena *arena, const struct pmk_machine *machine,
 			  const struct pmk_cluster *cluster, const char *name,
@@ -25,5 +25,9 @@ bool pmk_is_core_specific(uint64_t code);
 bool pmk_is_core_event(const char *name);
 
 void pmk_suggest_core_events(struct pmk_suggestion *suggestion);
+
+/* Gives a note to each event that is an earlier one under another name. */
+void pmk_note_twins(struct pmk_arena *arena, const struct pmk_machine *machine,
+		    struct pmk_event *events, size_t count);
 
 #endif

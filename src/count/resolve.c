@@ -199,7 +199,9 @@ static int encode_on_cluster(struct resolver *resolver, const struct pmk_event_s
 	if (!error && encoded->unlisted_name)
 		pmk_encode_core_name(resolver->arena, resolver->machine, cluster,
 				     encoded->unlisted_name, encoding);
-	else if (!error && encoded->by_number)
+	/* On ARMv7, sysfs has the same list of events for every core. */
+	else if (!error && (encoded->by_number || (encoding->real_name &&
+						   cluster->pmu->numbering == PMK_NUMBERING_ARMV7)))
 		pmk_check_core_number(resolver->arena, cluster, encoding);
 	return error;
 }
@@ -437,6 +439,8 @@ int pmk_resolve_events(struct pmk_arena *arena, const struct pmk_machine *machin
 	*events = pmk_arena_alloc(arena, count, sizeof(**events));
 	for (int i = 0; *events && i < count && !error; i++)
 		error = resolve(&resolver, &specs[i], levels, &(*events)[i]);
+	if (*events && !error)
+		pmk_note_twins(arena, machine, *events, count);
 	if (arena->failed || !*events)
 		return pmk_out_of_memory();
 	return error ? error : count;

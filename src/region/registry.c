@@ -134,6 +134,8 @@ static void set_up_process(void)
 	pthread_atfork(lock, unlock, start_afresh_in_child);
 	if (pmk_region_report_is_wanted())
 		atexit(report_at_exit);
+	if (pmk_region_choose_metrics())
+		pmk_registry_warn(-EINVAL);
 }
 
 struct pmk_region_thread *pmk_registry_join(void)
@@ -202,7 +204,7 @@ int pmk_regions_snapshot(struct pmk_result **result)
 		pmk_result_arena(regions)->failed |= pmk_result_arena(kept)->failed;
 	}
 	unlock();
-	return pmk_result_finish(regions, 0, result);
+	return pmk_result_finish(regions, pmk_region_add_metrics(regions), result);
 }
 
 void pmk_regions_reset(void)

@@ -2,8 +2,10 @@
 /* What the environment asks of regions. */
 #include "region/report.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "count/machine_metrics.h"
 #include "result/json.h"
 
 #include <pmukit/pmukit.h>
@@ -28,9 +30,37 @@ static const char *setting(const char *variable)
 	return value && *value ? value : NULL;
 }
 
+/* Chosen once, and kept for the life of the process. */
+static struct pmk_machine_metrics metrics;
+static bool has_metrics;
+static const char *events_with_metrics;
+
+int pmk_region_choose_metrics(void)
+{
+	const char *request = setting(PMK_METRICS_VARIABLE), *asked = setting(PMK_EVENTS_VARIABLE);
+	const char *needed;
+	int error;
+
+	if (!request)
+		return 0;
+	error = pmk_machine_metrics_open(&metrics, request);
+	if (!error)
+		error = pmk_selection_events(&metrics.selection, PMK_FOR_REGIONS, &needed);
+	if (error)
+		return pmk_fail(error, PMK_METRICS_VARIABLE ": %s", pmk_error());
+	events_with_metrics = pmk_join_events(&metrics.selection.arena, asked, needed);
+	has_metrics = true;
+	return 0;
+}
+
+int pmk_region_add_metrics(struct pmk_result *result)
+{
+	return has_metrics && result ? pmk_selection_evaluate(&metrics.selection, result) : 0;
+}
+
 const char *pmk_region_events(void)
 {
-	const char *events = setting(PMK_EVENTS_VARIABLE);
+	const char *events = has_metrics ? events_with_metrics : setting(PMK_EVENTS_VARIABLE);
 
 	return events ? events : "instructions:u,cycles:u";
 }

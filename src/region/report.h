@@ -3,9 +3,10 @@
 #ifndef PMUKIT_REGION_REPORT_H
 #define PMUKIT_REGION_REPORT_H
 
-#include <stdbool.h>
+#include <pmukit/result.h>
 
 #define PMK_EVENTS_VARIABLE "PMUKIT_EVENTS"
+#define PMK_METRICS_VARIABLE "PMUKIT_METRICS"
 #define PMK_REPORT_VARIABLE "PMUKIT_REPORT"
 
 /*
@@ -13,6 +14,10 @@
  * command appends its regions there, as one line of JSON in one write.
  */
 #define PMK_COLLECTOR_VARIABLE "PMUKIT_COLLECTOR"
+
+/* Call it once, before the next two. After an error, regions go without metrics. */
+int pmk_region_choose_metrics(void);
+int pmk_region_add_metrics(struct pmk_result *result);
 
 const char *pmk_region_events(void);
 

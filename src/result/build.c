@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "base/util.h"
+#include "result/metrics.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -133,6 +134,11 @@ struct pmk_scope *pmk_result_region(struct pmk_result *result, const char *name,
 	return region;
 }
 
+const struct pmk_scope *pmk_result_find_region(const struct pmk_result *result, const char *name)
+{
+	return pmk_names_find(&((const struct owner *)result)->regions, name);
+}
+
 void pmk_result_warn(struct pmk_result *result, const char *warning)
 {
 	struct pmk_arena *arena = pmk_result_arena(result);
@@ -212,6 +218,8 @@ static enum pmk_status worst_in(const struct pmk_scope *scope, enum pmk_status w
 {
 	for (size_t i = 0; scope && i < scope->event_count; i++)
 		worst = PMK_MAX(worst, scope->events[i]->status);
+	for (size_t i = 0; scope && i < scope->metric_count; i++)
+		worst = PMK_MAX(worst, pmk_metric_worst(scope->metrics[i]));
 	return worst;
 }
 

@@ -17,6 +17,8 @@ struct pmk_scope *pmk_result_add_total(struct pmk_result *result);
 /* The region of that name, which is added if it is new. */
 struct pmk_scope *pmk_result_region(struct pmk_result *result, const char *name,
 				    const char *parent);
+/* NULL if there is none. */
+const struct pmk_scope *pmk_result_find_region(const struct pmk_result *result, const char *name);
 /* A warning that is there already is not repeated. */
 void pmk_result_warn(struct pmk_result *result, const char *warning);
 

@@ -3,6 +3,7 @@
 #include "result/json.h"
 
 #include "base/file.h"
+#include "result/metrics.h"
 
 void pmk_json_verdict(struct pmk_json *json, struct pmk_verdict verdict)
 {
@@ -93,6 +94,12 @@ static void write_scope(struct pmk_json *json, const struct pmk_scope *scope, bo
 		write_count(json, "min_ns", scope->min_ns, scope->calls != 0);
 		write_count(json, "max_ns", scope->max_ns, scope->calls != 0);
 	}
+	if (is_region && scope->run_count) {
+		pmk_json_begin_numbers(json, "runs_elapsed_ns");
+		for (size_t i = 0; i < scope->run_count; i++)
+			pmk_json_u64(json, NULL, scope->runs_ns[i]);
+		pmk_json_end_array(json);
+	}
 	pmk_json_begin_array(json, "events");
 	for (size_t i = 0; i < scope->event_count; i++) {
 		pmk_json_begin_object(json, NULL);
@@ -105,6 +112,7 @@ static void write_scope(struct pmk_json *json, const struct pmk_scope *scope, bo
 		pmk_json_end_object(json);
 	}
 	pmk_json_end_array(json);
+	pmk_json_metrics(json, scope);
 }
 
 static void write_parts(struct pmk_json *json, const struct pmk_scope *scope, bool is_region)

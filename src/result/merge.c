@@ -185,6 +185,13 @@ static void divide_scope(struct pmk_scope *scope, size_t count)
 static void record_run(struct pmk_result *result, struct pmk_scope *mean,
 		       const struct pmk_scope *scope, size_t run, size_t run_count)
 {
+	if (!mean->runs_ns)
+		mean->runs_ns =
+			pmk_arena_alloc(pmk_result_arena(result), run_count, sizeof(uint64_t));
+	if (!mean->runs_ns)
+		return;
+	mean->run_count = run_count;
+	mean->runs_ns[run] = scope->elapsed_ns;
 	for (size_t i = 0; i < scope->event_count; i++) {
 		const struct pmk_value *seen = scope->events[i];
 		struct pmk_value *value =

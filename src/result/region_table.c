@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/names.h"
 #include "base/util.h"
+#include "result/metrics.h"
 
 #include <pmukit/region.h>
 
@@ -151,7 +152,7 @@ int pmk_print_regions(const struct pmk_result *result, FILE *stream, bool colour
 		print_overhead(result->regions[0], stream);
 	}
 	free(nodes);
-	return error;
+	return error ? error : pmk_print_region_metrics(result, stream, colour);
 }
 
 int pmk_regions_print(const struct pmk_result *result, FILE *stream)

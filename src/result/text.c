@@ -3,6 +3,7 @@
 #include "result/text.h"
 
 #include "base/util.h"
+#include "result/metrics.h"
 
 #include <string.h>
 
@@ -40,6 +41,10 @@ void pmk_table_status(struct pmk_table *table, const struct pmk_value *value)
 	else
 		pmk_table_text(table, style, name);
 }
+
+enum {
+	LONGEST_HEADING = 80
+};
 
 struct remark {
 	enum pmk_status status; /* exact for a note */
@@ -86,6 +91,13 @@ static void add_remark(struct remarks *remarks, enum pmk_status status, const ch
 	remarks->list = grown;
 }
 
+static void add_metric_remark(struct remarks *remarks, const struct pmk_metric *metric)
+{
+	if (!pmk_metric_has_reason(metric, PMK_REASON_IDLE) &&
+	    !pmk_metric_has_reason(metric, PMK_REASON_SPLIT))
+		add_remark(remarks, metric->status, metric->reason, metric->name);
+}
+
 static void collect_remarks(struct remarks *remarks, const struct pmk_scope *scope)
 {
 	for (size_t i = 0; scope && i < scope->event_count; i++) {
@@ -94,6 +106,11 @@ static void collect_remarks(struct remarks *remarks, const struct pmk_scope *sco
 		add_remark(remarks, value->status, value->reason, value->name);
 		add_remark(remarks, PMK_EXACT, value->note, value->name);
 	}
+	for (size_t i = 0; scope && i < scope->metric_count; i++) {
+		add_metric_remark(remarks, scope->metrics[i]);
+		for (size_t j = 0; j < scope->metrics[i]->core_type_count; j++)
+			add_metric_remark(remarks, scope->metrics[i]->core_types[j]);
+	}
 }
 
 static void print_remark(FILE *stream, bool colour, enum pmk_style style, const char *heading,
@@ -101,9 +118,14 @@ static void print_remark(FILE *stream, bool colour, enum pmk_style style, const 
 {
 	fputs("\n  ", stream);
 	pmk_print_styled(stream, style, colour, heading);
-	fputs(remark->events ? ": " : ":", stream);
-	pmk_print_styled(stream, PMK_PLAIN, colour, remark->events ? remark->events : "");
-	fputc('\n', stream);
+	if (remark->events && strlen(remark->events) > LONGEST_HEADING) {
+		fputs(":\n", stream);
+		pmk_print_wrapped(stream, 6, remark->events);
+	} else {
+		fputs(remark->events ? ": " : ":", stream);
+		pmk_print_styled(stream, PMK_PLAIN, colour, remark->events ? remark->events : "");
+		fputc('\n', stream);
+	}
 	pmk_print_wrapped(stream, 4, remark->text);
 }
 
