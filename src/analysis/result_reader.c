@@ -6,6 +6,8 @@
 #include "base/json.h"
 #include "result/build.h"
 
+#include <pmukit/metric.h>
+
 /* After the first error, every getter gives its default. */
 struct reader {
 	const char *source;
@@ -118,18 +120,63 @@ static void read_value(struct reader *reader, const json_t *object, struct pmk_v
 	value->net = get_count(reader, object, "net", 0);
 }
 
-static void read_runs(struct reader *reader, const json_t *object, struct pmk_value *value)
+static uint64_t *get_counts(struct reader *reader, const json_t *object, const char *key,
+			    size_t *count)
 {
-	const json_t *runs = get_list(reader, object, "runs");
+	const json_t *list = get_list(reader, object, key);
+	uint64_t *counts = NULL;
 
-	if (!json_array_size(runs))
-		return;
-	value->runs = pmk_arena_alloc(pmk_result_arena(reader->result), json_array_size(runs),
-				      sizeof(uint64_t));
-	for (size_t i = 0; value->runs && i < json_array_size(runs); i++) {
-		if (!is_count(json_array_get(runs, i)))
-			reject(reader, object, "runs", "a list of counts");
-		value->runs[value->run_count++] = json_integer_value(json_array_get(runs, i));
+	if (json_array_size(list))
+		counts = pmk_arena_alloc(pmk_result_arena(reader->result), json_array_size(list),
+					 sizeof(*counts));
+	for (*count = 0; counts && *count < json_array_size(list); ++*count) {
+		if (!is_count(json_array_get(list, *count)))
+			reject(reader, object, key, "a list of counts");
+		counts[*count] = json_integer_value(json_array_get(list, *count));
+	}
+	return counts;
+}
+
+/* Without its split by core type, which a reader can compute again from the events. */
+static struct pmk_metric *read_metric(struct reader *reader, const json_t *object)
+{
+	struct pmk_arena *arena = pmk_result_arena(reader->result);
+	struct pmk_metric *metric = pmk_arena_alloc(arena, 1, sizeof(*metric));
+	const json_t *runs = get_list(reader, object, "runs");
+	const char *unit = get_text(reader, object, "unit");
+	struct pmk_value judged = { 0 };
+
+	if (!metric)
+		return NULL;
+	read_status(reader, object, &judged);
+	*metric = (struct pmk_metric){ get_name(reader, object),
+				       judged.status,
+				       judged.reason_id,
+				       judged.reason,
+				       get_real(reader, object, "value", 0),
+				       unit ? unit : "",
+				       .description = "" };
+	if (json_array_size(runs))
+		metric->runs = pmk_arena_alloc(arena, json_array_size(runs), sizeof(double));
+	for (size_t i = 0; metric->runs && i < json_array_size(runs); i++) {
+		if (!json_is_number(json_array_get(runs, i)))
+			reject(reader, object, "runs", "a list of numbers");
+		metric->runs[metric->run_count++] = json_number_value(json_array_get(runs, i));
+	}
+	return metric;
+}
+
+static void read_metrics(struct reader *reader, const json_t *object, struct pmk_scope *scope)
+{
+	const json_t *metrics = get_list(reader, object, "metrics");
+	size_t count = json_array_size(metrics);
+
+	scope->metrics = pmk_arena_alloc(pmk_result_arena(reader->result), count, sizeof(void *));
+	for (size_t i = 0; scope->metrics && i < count && !reader->error; i++) {
+		struct pmk_metric *metric = read_metric(reader, json_array_get(metrics, i));
+
+		if (metric)
+			scope->metrics[scope->metric_count++] = metric;
 	}
 }
 
@@ -142,7 +189,7 @@ static void read_event(struct reader *reader, const json_t *object, struct pmk_s
 	if (!value)
 		return;
 	read_value(reader, object, value);
-	read_runs(reader, object, value);
+	value->runs = get_counts(reader, object, "runs", &value->run_count);
 	for (size_t i = 0; i < json_array_size(shares) && !reader->error; i++) {
 		const json_t *entry = json_array_get(shares, i);
 		struct pmk_value *share =
@@ -163,6 +210,8 @@ static void read_scope(struct reader *reader, const json_t *object, struct pmk_s
 	scope->calls = get_count(reader, object, "calls", 0);
 	scope->min_ns = get_count(reader, object, "min_ns", UINT64_MAX);
 	scope->max_ns = get_count(reader, object, "max_ns", 0);
+	scope->runs_ns = get_counts(reader, object, "runs_elapsed_ns", &scope->run_count);
+	read_metrics(reader, object, scope);
 	for (size_t i = 0; i < json_array_size(events) && !reader->error; i++)
 		read_event(reader, json_array_get(events, i), scope);
 }

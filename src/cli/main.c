@@ -15,6 +15,9 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{ "stat", cli_stat, "count the events of a command, a process or CPUs" },
+	{ "compare", cli_compare, "compare commands or saved results, and gate CI on the change" },
+	{ "metrics", cli_metrics, "compute metrics from saved counts" },
+	{ "list", cli_list, "list the events and metrics of this machine or of any core" },
 	{ "info", cli_info, "show a machine's core types and PMUs" },
 };
 

@@ -1,18 +1,22 @@
 /* SPDX-License-Identifier: MIT */
 /* pmukit stat: measure, perhaps several times, and write the result. */
+#include "analysis/saved.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/util.h"
 #include "cli/child.h"
 #include "cli/cli.h"
+#include "cli/metric_options.h"
 #include "cli/stat_options.h"
 #include "result/merge.h"
+#include "result/metrics.h"
 
 #include <string.h>
 
 struct stat_command {
 	struct cli_stat_options options;
 	struct cli_stat_report report;
+	struct pmk_machine_metrics metrics;
 	struct pmk_output output;
 	const char *output_name;
 	enum pmk_status worst;
@@ -46,15 +50,53 @@ static void drop_absent_defaults(const struct stat_command *command, struct pmk_
 		total->parts[j]->event_count = kept;
 }
 
+static void drop_uncounted_ipc(struct pmk_scope *scope)
+{
+	if (scope->metric_count && !pmk_status_has_value(scope->metrics[0]->status))
+		scope->metric_count = 0;
+}
+
+/* The table shows IPC beside the instructions. JSON has it as a metric, where it can be had. */
+static int add_ipc(struct pmk_result *result)
+{
+	struct pmk_metric_core *types;
+	int count = saved_core_types(result, NULL, NULL, &types);
+	int error = count < 0 ? count
+			      : compute_saved_metrics(result, "ipc=instructions / cycles", types,
+						      count);
+
+	drop_uncounted_ipc(result->total);
+	for (size_t i = 0; i < result->total->part_count; i++)
+		drop_uncounted_ipc(result->total->parts[i]);
+	for (size_t i = 0; i < result->region_count; i++)
+		drop_uncounted_ipc(result->regions[i]);
+	return error;
+}
+
+static int add_metrics(const struct stat_command *command, struct pmk_result *result)
+{
+	if (result->region_count && pmk_result_status(result) == PMK_ESTIMATED)
+		pmk_result_warn(result,
+				"the command and its regions share the counters: set PMUKIT_EVENTS="
+				"task-clock to leave them to the command, or use PMUKIT_METRICS "
+				"without `stat` for the regions alone");
+	return pmk_selection_evaluate(&command->metrics.selection, result);
+}
+
 static int write_result(void *context, struct pmk_result *result, uint64_t interval_end_ns)
 {
 	struct stat_command *command = context;
-	int error;
+	int error = 0;
 
 	drop_absent_defaults(command, result->total);
+	if (command->options.metrics)
+		error = add_metrics(command, result);
+	else if (command->options.write == cli_stat_write_json)
+		error = add_ipc(result);
 	if (pmk_result_status(result) > command->worst)
 		command->worst = pmk_result_status(result);
-	error = command->options.write(&command->report, result, interval_end_ns);
+	if (!error)
+		error = command->options.write(&command->report, result, interval_end_ns);
 	if (!error)
 		error = pmk_flush(command->report.stream, command->output_name);
 	/* Intervals are for watching, so their file takes its place as soon as it has one. */
@@ -144,12 +186,16 @@ static int run(struct stat_command *command)
 	measurement->context = command;
 	command->report.measurement = measurement;
 	command->report.separator = command->options.separator;
-	error = open_output(command);
+	error = cli_prepare_metrics(&command->metrics, command->options.metrics,
+				    &measurement->events);
+	if (!error)
+		error = open_output(command);
 	if (!error)
 		error = measure_and_write(command);
 	if (!error && command->output.stream)
 		error = pmk_output_commit(&command->output);
 	pmk_output_discard(&command->output);
+	pmk_machine_metrics_close(&command->metrics);
 	return error;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "cli/rates.h"
+#include "result/metrics.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -68,6 +69,37 @@ static void value_fields(struct line *line, const struct pmk_value *value)
 	field(line, is_time ? "msec" : value->unit);
 }
 
+static struct line begin_line(const struct cli_stat_report *report, uint64_t interval_end_ns,
+			      const char *place)
+{
+	struct line line = { report, false };
+
+	if (interval_end_ns)
+		field(&line, pmk_decimal((double)interval_end_ns / 1e9, 9).text);
+	if (place)
+		name_field(&line, NULL, place);
+	return line;
+}
+
+/* As in perf, a metric has the columns of a rate, and those of a count are empty. */
+static void write_metric(struct line line, const char *region, const struct pmk_metric *metric)
+{
+	struct pmk_arena arena = { 0 };
+
+	for (int i = line.report->run_count > 1 ? 6 : 5; i > 0; i--)
+		field(&line, "");
+	field(&line,
+	      pmk_status_has_value(metric->status) ? pmk_decimal(metric->value, -1).text : "");
+	name_field(&line, region,
+		   metric->core_type
+			   ? pmk_arena_printf(&arena, "%s/%s/", metric->core_type, metric->name)
+			   : metric->name);
+	field(&line, pmk_status_name(metric->status));
+	field(&line, metric->reason_id ? metric->reason_id : "");
+	fputc('\n', line.report->stream);
+	pmk_arena_free(&arena);
+}
+
 static void write_scope(const struct cli_stat_report *report, const struct pmk_scope *scope,
 			uint64_t interval_end_ns, const char *place, const char *region)
 {
@@ -75,13 +107,9 @@ static void write_scope(const struct cli_stat_report *report, const struct pmk_s
 		const struct pmk_value *value = scope->events[i];
 		struct cli_rate rate = cli_rate_of(scope, i, -1);
 		double variation = cli_variation(value->runs, value->run_count);
-		struct line line = { report, false };
+		struct line line = begin_line(report, interval_end_ns, place);
 		char percentage[80] = "";
 
-		if (interval_end_ns)
-			field(&line, pmk_decimal((double)interval_end_ns / 1e9, 9).text);
-		if (place)
-			name_field(&line, NULL, place);
 		value_fields(&line, value);
 		name_field(&line, region, value->name);
 		if (variation >= 0)
@@ -96,6 +124,13 @@ static void write_scope(const struct cli_stat_report *report, const struct pmk_s
 		field(&line, pmk_status_name(value->status));
 		field(&line, value->reason_id ? value->reason_id : "");
 		fputc('\n', report->stream);
+	}
+	for (size_t i = 0; i < scope->metric_count; i++) {
+		const struct pmk_metric *metric = scope->metrics[i];
+
+		for (size_t j = 0; j <= metric->core_type_count; j++)
+			write_metric(begin_line(report, interval_end_ns, place), region,
+				     j ? metric->core_types[j - 1] : metric);
 	}
 }
 

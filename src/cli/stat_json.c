@@ -39,8 +39,6 @@ int cli_stat_write_json(const struct cli_stat_report *report, const struct pmk_r
 	else
 		write_command(&json, report);
 	pmk_json_result(&json, result);
-	pmk_json_begin_array(&json, "metrics");
-	pmk_json_end_array(&json);
 	pmk_json_end_document(&json);
 	return 0;
 }

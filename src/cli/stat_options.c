@@ -2,9 +2,11 @@
 /* The command line of `pmukit stat`. */
 #include "cli/stat_options.h"
 
+#include "analysis/event_file.h"
 #include "base/error.h"
 #include "base/util.h"
 #include "cli/cli.h"
+#include "cli/metric_options.h"
 #include "cli/target.h"
 
 #include <string.h>
@@ -20,6 +22,7 @@ enum {
 
 enum {
 	JSON = 256,
+	EVENT_FILE,
 	PER_THREAD,
 	EXACT,
 	STRICT
@@ -27,6 +30,8 @@ enum {
 
 static const struct option long_options[] = {
 	{ "event", required_argument, NULL, 'e' },
+	{ "metrics", required_argument, NULL, 'M' },
+	{ "event-file", required_argument, NULL, EVENT_FILE },
 	{ "all-cpus", no_argument, NULL, 'a' },
 	{ "no-aggr", no_argument, NULL, 'A' },
 	{ "cpu", required_argument, NULL, 'C' },
@@ -52,8 +57,8 @@ void cli_stat_print_help(void)
 	      "Count events. Each value is exact, or says why it is not.\n"
 	      "\n"
 	      "What to count:\n"
-	      "  -e, --event LIST          such as cycles:u,r11,{a,b},pmu/event=0x8/\n"
-	      "  -a, --all-cpus            all that runs on every CPU\n"
+	      "  -e, --event LIST          such as cycles:u,r11,{a,b},pmu/event=0x8/\n" CLI_METRICS_HELP
+		      CLI_EVENT_FILE_HELP "  -a, --all-cpus            all that runs on every CPU\n"
 	      "  -C, --cpu CPUS            all that runs on these CPUs, such as 0-3,6\n"
 	      "  -p, --pid PIDS            running processes, with all their threads\n"
 	      "  -t, --tid TIDS            running threads\n"
@@ -73,6 +78,7 @@ void cli_stat_print_help(void)
 	      "Examples:\n"
 	      "  pmukit stat -- gzip -k big.log\n"
 	      "  pmukit stat -e instructions:u,cycles:u -r 10 -- ./benchmark\n"
+	      "  pmukit stat -M topdown -- ./benchmark\n"
 	      "  pmukit stat -p 1234 --per-thread -- sleep 5\n"
 	      "  pmukit stat -a -I 1000 --json -o counts.jsonl\n",
 	      stdout);
@@ -94,6 +100,10 @@ static int take_option(struct parser *parser, int option)
 	case 'e':
 		measurement->events = cli_joined(&options->arena, measurement->events, optarg);
 		return 0;
+	case 'M':
+		return cli_add_metrics(&options->arena, &options->metrics, optarg);
+	case EVENT_FILE:
+		return load_event_file(optarg);
 	case 'a':
 	case 'C':
 	case 'p':
@@ -158,7 +168,7 @@ static void settle(const struct parser *parser)
 	struct cli_stat_options *options = parser->options;
 	struct pmk_options *target = &options->measurement.options;
 
-	if (!options->measurement.events) {
+	if (!options->measurement.events && !options->metrics) {
 		options->measurement.events = DEFAULT_EVENTS "," OPTIONAL_EVENTS;
 		options->optional_from = DEFAULT_EVENT_COUNT;
 	}
@@ -182,8 +192,8 @@ int cli_stat_parse(int argc, char **argv, struct cli_stat_options *options)
 		(struct cli_stat_options){ .measurement.options.size = sizeof(struct pmk_options),
 					   .optional_from = SIZE_MAX,
 					   .repeats = 1 };
-	while (!error &&
-	       (option = cli_next_option(argc, argv, "+:e:aAC:p:t:ir:I:x:o:h", long_options)) != -1)
+	while (!error && (option = cli_next_option(argc, argv, "+:e:M:aAC:p:t:ir:I:x:o:h",
+						   long_options)) != -1)
 		error = take_option(&parser, option);
 	if (error || options->wants_help)
 		return error;

@@ -9,6 +9,7 @@
 struct cli_stat_options {
 	struct pmk_arena arena;
 	struct cli_measurement measurement;
+	const char *metrics;  /* or NULL */
 	size_t optional_from; /* events from here on are defaults, shown only where they exist */
 	uint64_t repeats;
 	const char *output_path;

@@ -4,6 +4,7 @@
 
 #include "base/util.h"
 #include "cli/rates.h"
+#include "result/metrics.h"
 #include "result/text.h"
 
 #include <string.h>
@@ -35,6 +36,25 @@ static void begin_row(struct rows *rows, const char *place, enum pmk_style style
 		       pmk_amount_text(value, value->count).text);
 }
 
+/* What an alias or a number stands for; NULL if the name says it already. */
+static const char *real_event(const struct pmk_value *value, const struct pmk_value *share)
+{
+	bool is_news = share->event && pmk_status_has_value(share->status) &&
+		       !strcasestr(value->name, share->event);
+
+	return is_news ? share->event : NULL;
+}
+
+static void add_real_event(struct pmk_table *table, const char *event)
+{
+	struct pmk_word word = { "" };
+
+	if (event)
+		snprintf(word.text, sizeof(word.text), "= %s", event);
+	pmk_lower_case(word.text);
+	pmk_table_text(table, PMK_DIM, word.text);
+}
+
 static void add_shares(struct rows *rows, const char *place, const struct pmk_scope *scope,
 		       size_t event)
 {
@@ -54,6 +74,7 @@ static void add_shares(struct rows *rows, const char *place, const struct pmk_sc
 		else
 			pmk_table_text(&rows->table, PMK_PLAIN, NULL);
 		pmk_table_status(&rows->table, share);
+		add_real_event(&rows->table, real_event(value, share));
 	}
 }
 
@@ -73,6 +94,9 @@ static void add_scope(struct rows *rows, const char *place, const struct pmk_sco
 		else
 			pmk_table_text(&rows->table, PMK_PLAIN, NULL);
 		pmk_table_status(&rows->table, value);
+		add_real_event(&rows->table, value->core_type_count == 1
+						     ? real_event(value, value->core_types[0])
+						     : NULL);
 		if (has_value && value->core_type_count > 1)
 			add_shares(rows, place, scope, i);
 	}
@@ -81,7 +105,7 @@ static void add_scope(struct rows *rows, const char *place, const struct pmk_sco
 static int print_counts(const struct pmk_scope *total, uint64_t interval_end_ns, FILE *stream,
 			bool colour)
 {
-	struct rows rows = { .table = { .alignment = "rlrlrlrl", .colour = colour } };
+	struct rows rows = { .table = { .alignment = "rlrlrlrll", .colour = colour } };
 
 	if (interval_end_ns)
 		rows.time = pmk_decimal((double)interval_end_ns / 1e9, 3);
@@ -89,6 +113,16 @@ static int print_counts(const struct pmk_scope *total, uint64_t interval_end_ns,
 		add_scope(&rows, cli_place_name(total->parts[i]).text, total->parts[i]);
 	add_scope(&rows, total->part_count ? "all" : NULL, total);
 	return pmk_table_print(&rows.table, stream);
+}
+
+static int print_metrics(const struct pmk_scope *total, FILE *stream, bool colour)
+{
+	int error = 0;
+
+	for (size_t i = 0; i < total->part_count && !error; i++)
+		error = pmk_print_metrics(total->parts[i], cli_place_name(total->parts[i]).text,
+					  stream, colour);
+	return error ? error : pmk_print_metrics(total, NULL, stream, colour);
 }
 
 static void print_title(const struct cli_stat_report *report, bool colour)
@@ -144,10 +178,15 @@ int cli_stat_write_table(const struct cli_stat_report *report, const struct pmk_
 	bool colour = pmk_wants_colour(report->stream);
 	int error;
 
+	if (!interval_end_ns)
+		print_title(report, colour);
+	error = print_counts(result->total, interval_end_ns, report->stream, colour);
+	if (!error)
+		error = print_metrics(result->total, report->stream, colour);
+	if (interval_end_ns && result->total->metric_count)
+		fputc('\n', report->stream);
 	if (interval_end_ns)
-		return print_counts(result->total, interval_end_ns, report->stream, colour);
-	print_title(report, colour);
-	error = print_counts(result->total, 0, report->stream, colour);
+		return error;
 	print_times(report, result->total);
 	if (!error && result->region_count) {
 		fputc('\n', report->stream);

@@ -1,0 +1,211 @@
+/* SPDX-License-Identifier: MIT */
+/* Reading saved counts, and finding out whose they are. */
+#include "analysis/saved.h"
+
+#include "analysis/core_name.h"
+#include "analysis/perf_stat.h"
+#include "analysis/result_reader.h"
+#include "analysis/text_file.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "metric/inputs.h"
+#include "metric/selection.h"
+#include "result/build.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	MOST_CORE_TYPES = 16
+};
+
+int read_saved(const char *path, struct pmk_result **result)
+{
+	char *text, *last_line;
+	int error = read_text_file(path, &text);
+
+	*result = NULL;
+	if (error)
+		return error;
+	if (text[strspn(text, " \t\r\n")] == '{') {
+		/* With -I there is one document a line, and the total comes last. */
+		pmk_trim(text);
+		last_line = strrchr(text, '\n');
+		if (!last_line || !pmk_starts_with(last_line, "\n{\"schema\""))
+			last_line = text;
+		error = pmk_result_parse(path, last_line, strlen(last_line), result);
+	} else {
+		error = perf_stat_parse(path, text, result);
+	}
+	free(text);
+	return error;
+}
+
+static bool was_counted(const struct pmk_metric_core *core, const char *name)
+{
+	struct pmk_arena arena = { 0 };
+	struct pmk_counts counts;
+	bool has;
+
+	pmk_counts_gather(&counts, &arena, core->context, core, core->one_of_several);
+	has = pmk_counts_have(&counts, name);
+	pmk_arena_free(&arena);
+	return has;
+}
+
+static size_t types_of_shares(const struct pmk_scope *scope, struct pmk_metric_core *types)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < scope->event_count && !count; i++) {
+		for (size_t j = 0; j < scope->events[i]->core_type_count && count < MOST_CORE_TYPES;
+		     j++) {
+			const struct pmk_value *share = scope->events[i]->core_types[j];
+			const struct pmk_core *named = pmk_core_by_name(share->name);
+
+			if (!share->pmu && share->status == PMK_UNSUPPORTED)
+				continue;
+			types[count++] = (struct pmk_metric_core){
+				share->name,
+				share->pmu,
+				share->midr || !named ? share->midr : pmk_core_midr(named),
+				.revision_unknown = !share->midr,
+			};
+		}
+	}
+	return count;
+}
+
+static size_t types_of_qualifiers(struct pmk_arena *arena, const struct pmk_scope *scope,
+				  struct pmk_metric_core *types)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < scope->event_count && count < MOST_CORE_TYPES; i++) {
+		struct pmk_spelling spelling;
+		const struct pmk_core *core;
+		size_t known = 0;
+
+		pmk_spelling_parse(&spelling, scope->events[i]->name);
+		core = core_of_pmu_name(spelling.pmu);
+		while (known < count && strcasecmp(types[known].pmu, spelling.pmu) != 0)
+			known++;
+		if (known < count || !(core || !strncasecmp(spelling.pmu, "armv", 4) ||
+				       !strcasecmp(spelling.pmu, "cpu")))
+			continue;
+		types[count].pmu = pmk_arena_copy(arena, spelling.pmu);
+		types[count].name = core ? pmk_core_name(core) : types[count].pmu;
+		types[count].midr = core ? pmk_core_midr(core) : 0;
+		types[count++].revision_unknown = true;
+	}
+	return count;
+}
+
+static const char *list_pmus(struct pmk_arena *arena, const struct pmk_metric_core *types,
+			     size_t count)
+{
+	const char *list = count ? "" : "  none";
+
+	for (size_t i = 0; i < count; i++)
+		list = pmk_arena_printf(arena, "%s, %s", list,
+					types[i].pmu ? types[i].pmu : types[i].name);
+	return list + 2;
+}
+
+static int keep_pmu(struct pmk_arena *arena, struct pmk_metric_core *types, size_t count,
+		    const char *pmu)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < count; i++)
+		if (types[i].pmu && strcasecmp(types[i].pmu, pmu) == 0)
+			types[kept++] = types[i];
+	if (kept)
+		return kept;
+	return pmk_fail(ENOENT, "the file has no counts of %s; its PMUs are: %s", pmu,
+			list_pmus(arena, types, count));
+}
+
+static bool same_part(uint32_t a, uint32_t b)
+{
+	return !((a ^ b) & 0xff00fff0);
+}
+
+/* Naming the PMU too settles any doubt: firmware may give a PMU another core's name. */
+static int keep_core(struct pmk_result *result, struct pmk_metric_core *types, size_t count,
+		     const char *text, bool named_pmu)
+{
+	struct pmk_arena *arena = pmk_result_arena(result);
+	struct pmk_metric_core core = { 0 };
+	int error = parse_core_name(text, arena, &core), kept = 0;
+
+	if (error)
+		return error;
+	for (size_t i = 0; i < count; i++) {
+		if (!same_part(types[i].midr, core.midr))
+			continue;
+		if (!core.revision_unknown) {
+			types[i].midr = core.midr;
+			types[i].revision_unknown = false;
+		}
+		types[kept++] = types[i];
+	}
+	if (kept)
+		return kept;
+	if (count > 1)
+		return pmk_fail(EINVAL,
+				"no PMU in the file is known to be the %s's; choose with --pmu: %s",
+				core.name, list_pmus(arena, types, count));
+	types->is_doubtful = types->midr && !named_pmu;
+	if (types->is_doubtful)
+		pmk_result_warn(result,
+				pmk_arena_printf(arena, "the counts are from a %s, not a %s",
+						 types->name, core.name));
+	types->name = types->one_of_several ? types->name : core.name;
+	types->midr = core.midr;
+	types->revision_unknown = core.revision_unknown;
+	return 1;
+}
+
+int saved_core_types(struct pmk_result *result, const char *core, const char *pmu,
+		     struct pmk_metric_core **types)
+{
+	static const struct pmk_scope empty;
+	struct pmk_arena *arena = pmk_result_arena(result);
+	const struct pmk_scope *scope = result->total;
+	int count;
+
+	if (!scope)
+		scope = result->region_count ? result->regions[0] : &empty;
+	*types = pmk_arena_alloc(arena, MOST_CORE_TYPES, sizeof(**types));
+	if (!*types)
+		return pmk_out_of_memory();
+	count = types_of_shares(scope, *types);
+	if (!count)
+		count = types_of_qualifiers(arena, scope, *types);
+	if (!count)
+		(*types)->name = "unknown core";
+	for (struct pmk_metric_core *type = *types; type < *types + MOST_CORE_TYPES; type++) {
+		type->one_of_several = count > 1;
+		type->counts_are_saved = true;
+		type->has_event = was_counted;
+		type->context = scope;
+	}
+	if (pmu)
+		count = keep_pmu(arena, *types, count, pmu);
+	if (core && count >= 0)
+		count = keep_core(result, *types, count, core, pmu);
+	return count ? count : 1;
+}
+
+int compute_saved_metrics(struct pmk_result *result, const char *request,
+			  const struct pmk_metric_core *types, size_t type_count)
+{
+	struct pmk_selection selection;
+	int error = pmk_selection_open(&selection, request, types, type_count);
+
+	if (!error)
+		error = pmk_selection_evaluate(&selection, result);
+	pmk_selection_close(&selection);
+	return error;
+}

@@ -1,0 +1,2 @@
+pmukit_unit_test(statistics LIBRARIES pmukit_command)
+pmukit_unit_test(perf_stat LIBRARIES pmukit_command)
