@@ -150,6 +150,18 @@ struct pmk_cause pmk_cause_of_no_interrupt(const struct pmk_probe *probe)
 	return (struct pmk_cause){ 0 };
 }
 
+struct pmk_cause pmk_cause_of_no_samples(const struct pmk_probe *probe, bool is_cycles)
+{
+	if (probe->interrupt == PMK_INTERRUPT_MISSING || probe->interrupt == PMK_INTERRUPT_SILENT)
+		return pmk_cause_of_no_interrupt(probe);
+	if ((is_cycles ? probe->cycles_on_time : probe->events_on_time) == PMK_NO)
+		return because("overflow-late",
+			       "the overflow interrupt of the PMU's %s arrives late, as it does "
+			       "under some emulators and hypervisors",
+			       is_cycles ? "cycle counter" : "event counters");
+	return (struct pmk_cause){ 0 };
+}
+
 struct pmk_verdict pmk_cause_verdict(struct pmk_arena *arena, enum pmk_status status,
 				     struct pmk_cause cause)
 {

@@ -37,6 +37,9 @@ struct pmk_cause pmk_cause_of_stuck_counter(const struct pmk_probe *probe, bool 
 /* Why overflows cannot be relied on to interrupt; no id if they can. */
 struct pmk_cause pmk_cause_of_no_interrupt(const struct pmk_probe *probe);
 
+/* Why samples of cycles, or of another event, will be missing; no id if nothing says so. */
+struct pmk_cause pmk_cause_of_no_samples(const struct pmk_probe *probe, bool is_cycles);
+
 /* The cause as a verdict, whose reason is copied into the arena; exact if it has no id. */
 struct pmk_verdict pmk_cause_verdict(struct pmk_arena *arena, enum pmk_status status,
 				     struct pmk_cause cause);

@@ -1,1 +1,1 @@
-target_sources(pmukit_objects PRIVATE host.c probe.c syscall.c)
+target_sources(pmukit_objects PRIVATE host.c overflow.c probe.c syscall.c)

@@ -3,6 +3,7 @@
 #include "perf/probe.h"
 
 #include "perf/loop.h"
+#include "perf/overflow.h"
 #include "perf/syscall.h"
 
 #include <pmukit/pmu.h>
@@ -233,6 +234,12 @@ void pmk_probe_here(const struct pmk_pmu *pmu, unsigned int tests, struct pmk_pr
 		probe->long_counters = test_long_counters(&subject);
 	if (tests & PMK_PROBE_FREE && !probe->error)
 		count_counters(&subject, true);
+	if (probe->interrupt != PMK_INTERRUPT_FIRES)
+		return;
+	if (tests & PMK_PROBE_CYCLE_OVERFLOW)
+		probe->cycles_on_time = pmk_overflows_on_time(pmu, probe, pmk_pmu_cycles_code(pmu));
+	if (tests & PMK_PROBE_EVENT_OVERFLOW && probe->events_advance == PMK_YES)
+		probe->events_on_time = pmk_overflows_on_time(pmu, probe, PMK_EVENT_INST_RETIRED);
 }
 
 bool pmk_get_affinity(struct pmk_cpuset *cpus)

@@ -39,6 +39,10 @@ struct pmk_probe {
 
 	enum pmk_long_counters long_counters;
 
+	/* Whether an overflow interrupts at once; tested only where the interrupt fires. */
+	enum pmk_answer cycles_on_time;
+	enum pmk_answer events_on_time;
+
 	bool has_free_count;
 	int free_counters; /* event counters that no pinned event holds */
 };
@@ -51,6 +55,8 @@ enum pmk_probe_test {
 	PMK_PROBE_BASICS = 1 << 0,
 	PMK_PROBE_LONG = 1 << 1,
 	PMK_PROBE_FREE = 1 << 2,
+	PMK_PROBE_CYCLE_OVERFLOW = 1 << 3,
+	PMK_PROBE_EVENT_OVERFLOW = 1 << 4,
 };
 
 /* Runs tests on the current CPU, which the PMU must serve. The basics come before the others. */
