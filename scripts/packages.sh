@@ -4,7 +4,7 @@
 set -eu
 
 build="gcc g++ libc6-dev cmake ninja-build libjansson-dev libfdt-dev zlib1g-dev python3"
-build="$build libdw-dev libelf-dev libiberty-dev libzstd-dev liblzma-dev"
+build="$build libdw-dev libelf-dev libiberty-dev libzstd-dev liblzma-dev libbz2-dev"
 lab="qemu-system-arm mmdebstrap device-tree-compiler"
 
 cross_compilers() {

@@ -4,7 +4,7 @@ set -eu
 
 # The oldest supported Debian: a static library links against its own libc or any newer one.
 suite=bookworm
-packages=libjansson-dev,libfdt-dev,zlib1g-dev,libdw-dev,libelf-dev,libiberty-dev,libzstd-dev,liblzma-dev
+packages=libjansson-dev,libfdt-dev,zlib1g-dev,libdw-dev,libelf-dev,libiberty-dev,libzstd-dev,liblzma-dev,libbz2-dev
 
 if [ $# -ne 2 ]; then
 	echo "usage: $0 aarch64|armv7 DIRECTORY" >&2

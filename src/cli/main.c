@@ -15,6 +15,7 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{ "stat", cli_stat, "count the events of a command, a process or CPUs" },
+	{ "record", cli_record, "sample a command, a process or CPUs into a profile" },
 	{ "compare", cli_compare, "compare commands or saved results, and gate CI on the change" },
 	{ "metrics", cli_metrics, "compute metrics from saved counts" },
 	{ "list", cli_list, "list the events and metrics of this machine or of any core" },

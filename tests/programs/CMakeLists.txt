@@ -13,3 +13,8 @@ endif()
 add_executable(workload workload.c)
 target_compile_definitions(workload PRIVATE _GNU_SOURCE)
 target_link_libraries(workload PRIVATE pmukit_static)
+
+add_executable(hot hot.c)
+target_compile_definitions(hot PRIVATE _GNU_SOURCE)
+target_compile_options(hot PRIVATE -fno-omit-frame-pointer -fasynchronous-unwind-tables)
+target_link_libraries(hot PRIVATE pmukit_static)

@@ -1,0 +1,193 @@
+/* SPDX-License-Identifier: MIT */
+/* pmukit record: sample into a file until the target ends, and say how good the profile is. */
+#include "base/error.h"
+#include "base/util.h"
+#include "cli/child.h"
+#include "cli/cli.h"
+#include "cli/record_options.h"
+#include "profile/record/recorder.h"
+#include "result/text.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum {
+	FLUSH_INTERVAL_MS = 250 /* the most that a killed recorder loses */
+};
+
+struct record_command {
+	struct cli_record_options options;
+	char **arguments;
+	struct cli_child child;
+	struct pmk_recorder recorder;
+	int wakeups;
+	int unmet; /* with its message, if the profile is empty or not as exact as required */
+};
+
+static void print_paragraph(struct pmk_arena *arena, int indent, const char *id, const char *text)
+{
+	pmk_print_wrapped(stderr, indent, id ? pmk_arena_printf(arena, "%s [%s]", text, id) : text);
+}
+
+/* Before a long run is spent on it. */
+static void warn_of_foreseen_flaws(struct record_command *command)
+{
+	const pmk_sampler *sampler = command->recorder.sampler;
+	struct pmk_arena *arena = &command->options.arena;
+
+	for (size_t i = 0; i < sampler->event_count; i++) {
+		struct pmk_verdict flaw = pmk_foreseen_flaw(sampler, i);
+
+		if (flaw.status)
+			print_paragraph(arena, 0, flaw.reason_id,
+					pmk_arena_printf(arena,
+							 "pmukit: %s will miss samples (without "
+							 "-e, a source that works is chosen): %s",
+							 sampler->events[i].name, flaw.reason));
+	}
+	fflush(stderr);
+}
+
+static void print_event(struct pmk_arena *arena, const struct pmk_sampled_event *event, bool colour)
+{
+	fputs("  ", stderr);
+	pmk_print_styled(stderr, PMK_BOLD, colour, event->name);
+	fprintf(stderr, ": %s sample%s, ", pmk_grouped(event->samples).text,
+		event->samples == 1 ? "" : "s");
+	pmk_print_styled(stderr, pmk_status_style(event->status), colour,
+			 pmk_status_name(event->status));
+	fputc('\n', stderr);
+	if (event->reason)
+		print_paragraph(arena, 4, event->reason_id, event->reason);
+	if (event->note)
+		print_paragraph(arena, 4, NULL, event->note);
+}
+
+static void print_summary(struct record_command *command, const struct pmk_sample_summary *summary)
+{
+	bool colour = pmk_wants_colour(stderr);
+
+	fprintf(stderr, "Recorded %s in ", pmk_duration(summary->elapsed_ns).text);
+	pmk_print_styled(stderr, PMK_PLAIN, false, command->options.output_path);
+	fputs(":\n", stderr);
+	for (size_t i = 0; i < summary->event_count; i++)
+		print_event(&command->options.arena, summary->events[i], colour);
+}
+
+static void conclude(struct record_command *command, const struct pmk_sample_summary *summary)
+{
+	const struct pmk_sampled_event *first = summary->events[0];
+	enum pmk_status worst = PMK_EXACT;
+	uint64_t samples = 0;
+
+	for (size_t i = 0; i < summary->event_count; i++) {
+		samples += summary->events[i]->samples;
+		worst = PMK_MAX(worst, summary->events[i]->status);
+	}
+	/* Of one empty event, the error says it all. */
+	if ((worst != PMK_EXACT || !command->options.is_quiet) &&
+	    (samples || summary->event_count > 1))
+		print_summary(command, summary);
+	if (!samples)
+		command->unmet = pmk_fail(ENODATA, "the profile of %s is empty: %s [%s]",
+					  first->name, first->reason, first->reason_id);
+	else if (command->options.is_strict && worst != PMK_EXACT)
+		command->unmet =
+			pmk_fail(ENODATA, "--strict: the profile is %s", pmk_status_name(worst));
+}
+
+/* Returns when the command has ended or, if there is none, the target has or the user says so. */
+static int follow(struct record_command *command)
+{
+	struct pmk_recorder *recorder = &command->recorder;
+
+	for (;;) {
+		int living =
+			pmk_sampler_wait(recorder->sampler, command->wakeups, FLUSH_INTERVAL_MS);
+
+		if (living <= 0)
+			return living;
+		if (cli_wait(&command->child, 0) != CLI_WAKE_DEADLINE)
+			return 0;
+		if (pmk_recorder_flush(recorder) < 0)
+			return recorder->write_error ? 0 : -EIO;
+	}
+}
+
+static int start(struct record_command *command)
+{
+	struct cli_record_options *options = &command->options;
+	int error = options->command ? cli_child_fork(&command->child, options->command, false) : 0;
+
+	if (error)
+		return error;
+	/* After the fork, so that only for us a file's size limit is an error of the write. */
+	signal(SIGXFSZ, SIG_IGN);
+	command->wakeups = cli_open_wakeups();
+	if (command->wakeups < 0)
+		return command->wakeups;
+	if (options->samples_command) {
+		options->target.pid = command->child.pid;
+		options->target.flags |= PMK_START_ON_EXEC;
+	}
+	error = pmk_recorder_open(&command->recorder, options->output_path, options->events,
+				  &options->target, &options->sampling);
+	if (error)
+		return error;
+	warn_of_foreseen_flaws(command);
+	/* A mistyped command must not push the last profile aside. */
+	error = options->command ? cli_child_release(&command->child) : 0;
+	return error ? error : pmk_writer_publish(&command->recorder.writer);
+}
+
+static int record(struct record_command *command)
+{
+	const struct pmk_sample_summary *summary;
+	int error = start(command);
+
+	if (!error)
+		error = follow(command);
+	if (error)
+		return error;
+	error = pmk_recorder_finish(&command->recorder, command->arguments, &summary);
+	if (summary && !error)
+		conclude(command, summary);
+	return error;
+}
+
+/* Whatever became of the profile, the user's command runs to its end. */
+static int run(struct record_command *command)
+{
+	static char buffer[BUFSIZ];
+	int error, status;
+
+	setvbuf(stderr, buffer, _IOFBF, sizeof(buffer));
+	cli_take_over_process();
+	error = record(command);
+	status = cli_finish(error ? error : command->unmet);
+	if (!error && command->unmet)
+		status = CLI_EXIT_UNMET;
+	error = pmk_recorder_close(&command->recorder);
+	if (!status)
+		status = cli_finish(error);
+	fflush(stderr);
+	cli_child_abandon(&command->child);
+	while (command->child.pid)
+		cli_wait(&command->child, CLI_NO_DEADLINE);
+	if (command->wakeups >= 0)
+		close(command->wakeups);
+	return status;
+}
+
+int cli_record(int argc, char **argv)
+{
+	struct record_command command = { .arguments = argv, .wakeups = -1 };
+	int status = cli_finish(cli_record_parse(argc, argv, &command.options));
+
+	if (!status && command.options.wants_help)
+		cli_record_print_help();
+	else if (!status)
+		status = run(&command);
+	pmk_arena_free(&command.options.arena);
+	return command.child.wait_status ? cli_pass_on(command.child.wait_status) : status;
+}

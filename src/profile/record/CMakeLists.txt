@@ -1,0 +1,2 @@
+target_sources(pmukit_command PRIVATE
+  binaries.c features.c ledger.c recorder.c synthesize.c writer.c)

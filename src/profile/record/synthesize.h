@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* Records of what was there before sampling began, made from /proc as the kernel would have. */
+#ifndef PMUKIT_PROFILE_RECORD_SYNTHESIZE_H
+#define PMUKIT_PROFILE_RECORD_SYNTHESIZE_H
+
+#include "profile/record/binaries.h"
+#include "sample/sampler.h"
+
+#include <stdio.h>
+
+/*
+ * Puts the kernel's mappings if the kernel is sampled, and the names and mappings of a target that
+ * was running. Call it once sampling has begun, so that nothing falls between the two.
+ */
+void pmk_synthesize(FILE *stream, const pmk_sampler *sampler,
+		    struct pmk_recorded_binaries *binaries);
+
+#endif

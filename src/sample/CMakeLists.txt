@@ -1,0 +1,2 @@
+target_sources(pmukit_objects PRIVATE
+  audit.c choose.c decode.c read.c ring.c sampler.c streams.c summary.c)

@@ -1,0 +1,273 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Holds one event's samples against its counter.
+ *
+ * Each sample stands for its period, so the periods add up to the count, less what each thread has
+ * counted on each CPU since its last sample there. CPUs are judged apart: the slack of many healthy
+ * ones must not hide one whose interrupt is dead.
+ */
+#include "sample/audit.h"
+
+#include "base/text.h"
+#include "base/util.h"
+#include "count/judge.h"
+
+/*
+ * Some sums are not expected to be exact, and get one part in so many of slack. The kernel drops
+ * what is left of a period when it retunes one to a frequency; a clock's timer and its count stop
+ * at different moments of each task switch; and before Linux 6.2, so do the times of two PMUs.
+ */
+enum {
+	RETUNING_SLACK = 20,
+	CLOCK_SLACK = 50,
+	TIME_SLACK = 50,
+	NOTEWORTHY_PERCENT = 10,
+};
+
+struct audit {
+	struct pmk_arena *arena;
+	const struct pmk_evidence *evidence;
+	struct pmk_sampled_event *event;
+	uint64_t period; /* the longest that can be unfinished */
+	uint64_t unseen_ns;
+	uint64_t waited_ns;
+	const struct pmk_verdict *unseen;
+	const struct pmk_verdict *suspect;
+	const struct pmk_cpu_evidence *worst; /* has the largest shortfall */
+};
+
+void pmk_add_flaw(struct pmk_arena *arena, struct pmk_sampled_event *event, struct pmk_verdict flaw)
+{
+	const char *first = event->reason, *second = flaw.reason;
+
+	if (flaw.status == PMK_EXACT)
+		return;
+	if (flaw.status > event->status) {
+		event->status = flaw.status;
+		event->reason_id = flaw.reason_id;
+		first = flaw.reason;
+		second = event->reason;
+	}
+	event->reason = second ? pmk_arena_printf(arena, "%s; also, %s", first, second) : first;
+}
+
+/* Whatever takes samples away makes them partial, or explains why there are none. */
+#define missing(audit, id, ...)                                                                    \
+	pmk_add_flaw(                                                                              \
+		(audit)->arena, (audit)->event,                                                    \
+		(struct pmk_verdict){ (audit)->event->samples ? PMK_PARTIAL : PMK_NOT_COUNTED, id, \
+				      pmk_arena_printf((audit)->arena, __VA_ARGS__) })
+
+static struct pmk_word percent(uint64_t part, uint64_t whole)
+{
+	return pmk_decimal(100.0 * (double)part / (double)PMK_MAX(whole, 1), 1);
+}
+
+static void add_up(struct audit *audit)
+{
+	const struct pmk_evidence *evidence = audit->evidence;
+	struct pmk_sampled_event *event = audit->event;
+
+	for (size_t i = 0; i < evidence->cpu_count; i++) {
+		const struct pmk_cpu_evidence *cpu = &evidence->cpus[i];
+
+		event->count += cpu->count;
+		event->samples += cpu->delivery.samples;
+		event->sampled += cpu->delivery.sampled;
+		event->lost += cpu->delivery.lost;
+		event->throttled += cpu->delivery.throttled;
+		event->running_ns += cpu->running_ns;
+		event->enabled_ns += PMK_MAX(cpu->target_ns, cpu->running_ns);
+		audit->period = PMK_MAX(audit->period, cpu->delivery.longest_period);
+		if (cpu->absent && cpu->target_ns) {
+			audit->unseen = cpu->absent;
+			audit->unseen_ns += cpu->target_ns;
+		} else {
+			audit->waited_ns += pmk_excess(cpu->target_ns, cpu->running_ns);
+		}
+	}
+}
+
+/*
+ * The period that gives the frequency at the mean rate. The kernel may have set twice that, and
+ * no sample need have shown it yet.
+ */
+static uint64_t longest_tuned_period(const struct audit *audit)
+{
+	double seconds = (double)PMK_MAX(audit->event->running_ns, 1) / (double)PMK_NS_PER_S;
+	double samples = seconds * (double)audit->evidence->frequency;
+
+	return (uint64_t)(2 * (double)audit->event->count / PMK_MAX(samples, 2.0));
+}
+
+static uint64_t shortfall_on(const struct audit *audit, const struct pmk_cpu_evidence *cpu)
+{
+	const struct pmk_evidence *evidence = audit->evidence;
+	uint64_t unsampled = pmk_excess(cpu->count, cpu->delivery.sampled);
+	uint64_t unfinished, shortfall;
+
+	if (__builtin_mul_overflow(evidence->threads, audit->period, &unfinished))
+		return 0;
+	shortfall = pmk_excess(unsampled, unfinished);
+	if (evidence->is_clock)
+		return shortfall > cpu->count / CLOCK_SLACK ? shortfall : 0;
+	return evidence->period || shortfall > cpu->count / RETUNING_SLACK ? shortfall : 0;
+}
+
+/* A clock counts at every level, whichever are sampled. */
+static bool count_is_comparable(const struct pmk_evidence *evidence)
+{
+	return !(evidence->is_clock && evidence->is_filtered);
+}
+
+static void find_shortfall(struct audit *audit)
+{
+	const struct pmk_evidence *evidence = audit->evidence;
+	uint64_t largest = 0;
+
+	audit->period = evidence->period ? evidence->period
+					 : PMK_MAX(audit->period, longest_tuned_period(audit));
+	for (size_t i = 0; i < evidence->cpu_count && count_is_comparable(evidence); i++) {
+		const struct pmk_cpu_evidence *cpu = &evidence->cpus[i];
+		uint64_t shortfall = shortfall_on(audit, cpu);
+
+		audit->event->shortfall += shortfall;
+		if (shortfall > largest) {
+			largest = shortfall;
+			audit->worst = cpu;
+		}
+		/* Many short threads leave so much slack that it would hide a known fault. */
+		if (cpu->suspect && cpu->count > cpu->delivery.sampled + audit->period)
+			audit->suspect = cpu->suspect;
+	}
+}
+
+static void explain_shortfall(struct audit *audit)
+{
+	const struct pmk_sampled_event *event = audit->event;
+	const struct pmk_cpu_evidence *worst = audit->worst;
+	const char *extent = pmk_arena_printf(audit->arena, "the samples cover %s%% of the count",
+					      percent(event->sampled, event->count).text);
+
+	if (audit->suspect)
+		missing(audit, audit->suspect->reason_id, "%s: %s", extent, audit->suspect->reason);
+	else if (!worst || event->throttled || event->lost)
+		return;
+	else if (audit->evidence->is_clock)
+		missing(audit, "timer-late",
+			"%s: the timer came late, as when a host keeps a virtual CPU waiting or "
+			"the period is too short",
+			extent);
+	else if (!worst->delivery.samples)
+		missing(audit, "irq-not-firing",
+			"%s: the overflow interrupt never arrived on CPU %d", extent, worst->cpu);
+	else
+		missing(audit, "overflow-late",
+			"%s: overflow interrupts came more than a period late, most of all on CPU "
+			"%d; a longer period may help",
+			extent, worst->cpu);
+}
+
+static void explain_drops(struct audit *audit)
+{
+	const struct pmk_sampled_event *event = audit->event;
+
+	if (event->lost)
+		missing(audit, "samples-lost",
+			"%s of %s samples found the buffer of %zu KiB full; sample less often, or "
+			"allow a larger buffer",
+			pmk_grouped(event->lost).text,
+			pmk_grouped(event->lost + event->samples).text,
+			audit->evidence->buffer_bytes / 1024);
+	if (event->throttled)
+		missing(audit, "throttled",
+			"the kernel paused the event %s time%s for interrupting too often; sample "
+			"less often, or raise kernel.perf_event_max_sample_rate",
+			pmk_grouped(event->throttled).text, event->throttled == 1 ? "" : "s");
+}
+
+static void explain_time(struct audit *audit)
+{
+	const struct pmk_sampled_event *event = audit->event;
+	bool has_waited = audit->waited_ns > PMK_NOTICEABLE_NS &&
+			  audit->waited_ns > event->enabled_ns / TIME_SLACK;
+
+	if (audit->unseen)
+		missing(audit, audit->unseen->reason_id,
+			"the target ran %s%% of its time where this event cannot be sampled: %s",
+			percent(audit->unseen_ns, event->enabled_ns).text, audit->unseen->reason);
+	if (has_waited && !event->running_ns)
+		missing(audit, "counters-busy", "it never got a counter: other events held them");
+	else if (has_waited)
+		pmk_add_flaw(audit->arena, audit->event,
+			     (struct pmk_verdict){
+				     PMK_ESTIMATED, "multiplexed",
+				     pmk_arena_printf(
+					     audit->arena,
+					     "there were more events than free counters, so it "
+					     "was sampled for %s%% of the time",
+					     percent(event->running_ns, event->enabled_ns).text) });
+}
+
+static void explain_emptiness(struct audit *audit)
+{
+	const struct pmk_sampled_event *event = audit->event;
+
+	if (!event->enabled_ns)
+		missing(audit, "target-idle", "the target did not run while it was sampled");
+	else if (!event->count)
+		missing(audit, "no-events", "the event did not happen in %s of running",
+			pmk_duration(event->running_ns).text);
+	else if (!count_is_comparable(audit->evidence) && event->count > audit->period)
+		missing(audit, "filtered-out",
+			"in %s of running, no tick of the clock fell at a level that is sampled",
+			pmk_duration(event->running_ns).text);
+	else
+		missing(audit, "period-too-long",
+			"the count was %s, and no thread finished a period on one CPU; sample "
+			"more often, or for longer",
+			pmk_grouped(event->count).text);
+}
+
+static void add_note(struct audit *audit, const char *note)
+{
+	const char *old = audit->event->note;
+
+	audit->event->note = old ? pmk_arena_printf(audit->arena, "%s; %s", old, note) : note;
+}
+
+static void note_what_is_unchecked(struct audit *audit)
+{
+	const struct pmk_sampled_event *event = audit->event;
+	uint64_t unfinished = pmk_excess(event->count, event->sampled);
+
+	if (!count_is_comparable(audit->evidence))
+		add_note(audit, "the clock also runs at the levels that are left out, so its "
+				"samples cannot be held against it");
+	else if (event->status < PMK_PARTIAL &&
+		 unfinished > event->count / 100 * NOTEWORTHY_PERCENT)
+		add_note(audit, pmk_arena_printf(audit->arena,
+						 "%s%% of the count is in periods that no thread "
+						 "finished; sample more often to see it",
+						 percent(unfinished, event->count).text));
+}
+
+void pmk_audit(struct pmk_arena *arena, const struct pmk_evidence *evidence,
+	       struct pmk_sampled_event *event)
+{
+	struct audit audit = { .arena = arena, .evidence = evidence, .event = event };
+
+	add_up(&audit);
+	if (!pmk_status_has_value(evidence->own.status)) {
+		pmk_add_flaw(arena, event, evidence->own);
+		return;
+	}
+	find_shortfall(&audit);
+	explain_shortfall(&audit);
+	explain_drops(&audit);
+	explain_time(&audit);
+	if (evidence->has_counts && !event->samples && event->status < PMK_NOT_COUNTED)
+		explain_emptiness(&audit);
+	pmk_add_flaw(arena, event, evidence->own);
+	note_what_is_unchecked(&audit);
+}

@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: MIT */
+/* Opens a sampler's descriptors, and gives them buffers that fit. */
+#include "sample/sampler.h"
+
+#include "base/error.h"
+#include "base/util.h"
+#include "count/refusal.h"
+
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+	DEFAULT_BUFFER = 512 << 10, /* what the kernel lets each user lock for each CPU */
+	DEFAULT_BUFFER_FOR_STACKS = 4 << 20,
+};
+
+static size_t descriptors_needed(const pmk_sampler *sampler)
+{
+	size_t threads = sampler->target.target == PMK_TARGET_CPUS ? 1 : sampler->place_count;
+
+	return threads * sampler->buffer_count * (1 + sampler->event_count);
+}
+
+static struct perf_event_attr common_attr(const pmk_sampler *sampler)
+{
+	const struct pmk_options *target = &sampler->target;
+	bool is_task = target->target != PMK_TARGET_CPUS;
+	bool follows_children = target->flags & PMK_FOLLOW_CHILDREN;
+	bool follows_threads =
+		target->target == PMK_TARGET_PROCESS && !(target->flags & PMK_EXISTING_THREADS);
+
+	return (struct perf_event_attr){
+		.sample_type = PMK_SAMPLE_BASICS,
+		.read_format = PMK_READ_TIMES | PMK_READ_LOST,
+		.disabled = 1,
+		.enable_on_exec = is_task && target->flags & PMK_START_ON_EXEC,
+		.inherit = is_task && (follows_children || follows_threads),
+		.inherit_thread = follows_threads && !follows_children,
+		.build_id = sampler->observer.see != NULL,
+		.sample_id_all = 1,
+		.use_clockid = 1,
+		.clockid = CLOCK_MONOTONIC,
+	};
+}
+
+/* Gives up the newest feature that is still asked for: of Linux 6.0, 5.13 and 5.12. */
+static bool ask_for_less(struct perf_event_attr *attr)
+{
+	if (attr->read_format & PMK_READ_LOST)
+		attr->read_format &= ~(uint64_t)PMK_READ_LOST;
+	else if (attr->inherit_thread)
+		attr->inherit_thread = 0;
+	else if (attr->build_id)
+		attr->build_id = 0;
+	else
+		return false;
+	return true;
+}
+
+static struct pmk_attempt attempt_on(pmk_sampler *sampler, pid_t tid, size_t buffer)
+{
+	return (struct pmk_attempt){ .arena = &sampler->arena,
+				     .machine = &sampler->host->machine,
+				     .place = { tid, sampler->buffers[buffer].cpu },
+				     .attr = sampler->common,
+				     .descriptors = descriptors_needed(sampler) };
+}
+
+static int keep(pmk_sampler *sampler, int fd, size_t event, size_t buffer)
+{
+	struct pmk_stream *stream = &sampler->streams[sampler->stream_count++];
+
+	*stream = (struct pmk_stream){ .fd = fd, .event = event, .buffer = buffer };
+	if (ioctl(fd, PERF_EVENT_IOC_ID, &stream->id) != 0)
+		return pmk_fail(errno, "the kernel gives an event no id: %s", strerror(errno));
+	return 0;
+}
+
+/* Returns 1 if the thread or the CPU is gone. */
+static int open_tracker(pmk_sampler *sampler, pid_t tid, size_t buffer)
+{
+	struct pmk_encoding dummy = { .type = PERF_TYPE_SOFTWARE,
+				      .config = { PERF_COUNT_SW_DUMMY } };
+	struct pmk_event tracker = { .name = "dummy", .levels = PMK_USER };
+	bool is_observed = sampler->observer.see != NULL;
+	struct pmk_attempt attempt;
+	int fd, error;
+
+	do {
+		attempt = attempt_on(sampler, tid, buffer);
+		attempt.event = &tracker;
+		attempt.encoding = &dummy;
+		pmk_attempt_describe(&attempt);
+		attempt.attr.task = 1;
+		attempt.attr.mmap = attempt.attr.mmap2 = is_observed;
+		attempt.attr.comm = attempt.attr.comm_exec = is_observed;
+		fd = pmk_attempt_open(&attempt, -1);
+	} while (fd == -EINVAL && !sampler->stream_count && ask_for_less(&sampler->common));
+	if (fd >= 0)
+		return keep(sampler, fd, PMK_TRACKER, buffer);
+	error = pmk_attempt_refused(&attempt, fd, false);
+	if (!error && dummy.absent.status)
+		return pmk_fail(fd, "cannot sample: %s", dummy.absent.reason);
+	return error ? error : 1;
+}
+
+static void describe_event(const pmk_sampler *sampler, const struct pmk_channel *channel,
+			   struct perf_event_attr *attr)
+{
+	attr->freq = channel->frequency != 0;
+	attr->sample_period = attr->freq ? channel->frequency : channel->period;
+	/* Asked for a fixed period in its samples, a software event would sample every time. */
+	if (attr->freq)
+		attr->sample_type |= PERF_SAMPLE_PERIOD;
+	pmk_ask_for_stacks(attr, sampler->sampling.stacks, sampler->sampling.stack_bytes);
+}
+
+static bool is_open_on_cluster(const pmk_sampler *sampler, size_t event, size_t encoding)
+{
+	for (size_t i = 0; i < sampler->stream_count; i++)
+		if (sampler->streams[i].event == event &&
+		    pmk_encoding_on(&sampler->events[event],
+				    &sampler->buffers[sampler->streams[i].buffer]) == encoding)
+			return true;
+	return false;
+}
+
+static int open_event(pmk_sampler *sampler, size_t event, pid_t tid, size_t buffer)
+{
+	struct pmk_attempt attempt = attempt_on(sampler, tid, buffer);
+	struct pmk_channel *channel = &sampler->channels[event];
+	size_t encoding = pmk_encoding_on(&sampler->events[event], &sampler->buffers[buffer]);
+	int fd;
+
+	attempt.event = &sampler->events[event];
+	attempt.encoding = &attempt.event->encodings[encoding];
+	pmk_attempt_describe(&attempt);
+	describe_event(sampler, channel, &attempt.attr);
+	if (!channel->attr.size)
+		channel->attr = attempt.attr;
+	if (!pmk_encoding_counts(attempt.encoding))
+		return 0;
+	fd = pmk_attempt_open(&attempt, -1);
+	if (fd < 0)
+		return pmk_attempt_refused(&attempt, fd,
+					   is_open_on_cluster(sampler, event, encoding));
+	if (!pmk_encoding_counts(attempt.encoding)) {
+		close(fd);
+		return 0;
+	}
+	if (!channel->attr.size)
+		channel->attr = attempt.attr; /* which has its size, now that it was opened */
+	return keep(sampler, fd, event, buffer);
+}
+
+static int open_on(pmk_sampler *sampler, pid_t tid, size_t buffer)
+{
+	int error = open_tracker(sampler, tid, buffer);
+
+	for (size_t i = 0; i < sampler->event_count && !error; i++)
+		error = open_event(sampler, i, tid, buffer);
+	return PMK_MIN(error, 0);
+}
+
+/* A ring must hold at least two of the largest samples. */
+static size_t smallest_buffer(const pmk_sampler *sampler)
+{
+	bool copies = sampler->sampling.stacks == PMK_STACKS_COPY;
+	size_t size = sysconf(_SC_PAGESIZE);
+
+	while (copies && size <= 2 * sampler->sampling.stack_bytes)
+		size *= 2;
+	return size;
+}
+
+static size_t wanted_buffer(const pmk_sampler *sampler)
+{
+	size_t wanted = sampler->sampling.buffer_bytes;
+	size_t size = smallest_buffer(sampler);
+
+	if (!wanted)
+		wanted = sampler->sampling.stacks == PMK_STACKS_COPY ? DEFAULT_BUFFER_FOR_STACKS
+								     : DEFAULT_BUFFER;
+	while (size < wanted)
+		size *= 2;
+	return size;
+}
+
+int pmk_open_streams(pmk_sampler *sampler)
+{
+	size_t threads = sampler->target.target == PMK_TARGET_CPUS ? 1 : sampler->place_count;
+	int error = 0;
+
+	sampler->common = common_attr(sampler);
+	sampler->streams = pmk_arena_alloc(&sampler->arena, descriptors_needed(sampler),
+					   sizeof(struct pmk_stream));
+	if (!sampler->streams)
+		return pmk_out_of_memory();
+	for (size_t i = 0; i < threads && !error; i++)
+		for (size_t j = 0; j < sampler->buffer_count && !error; j++)
+			error = open_on(sampler, sampler->places[i].tid, j);
+	return error;
+}
+
+static void unmap_buffers(pmk_sampler *sampler)
+{
+	for (size_t i = 0; i < sampler->buffer_count; i++)
+		pmk_ring_unmap(&sampler->buffers[i].ring);
+}
+
+void pmk_close_streams(pmk_sampler *sampler)
+{
+	unmap_buffers(sampler);
+	while (sampler->stream_count)
+		close(sampler->streams[--sampler->stream_count].fd);
+}
+
+/* A buffer's first stream, which is a tracker, owns its ring. */
+static int map_rings(pmk_sampler *sampler)
+{
+	int error = 0;
+
+	for (size_t i = 0; i < sampler->stream_count && !error; i++) {
+		struct pmk_buffer *buffer = &sampler->buffers[sampler->streams[i].buffer];
+
+		if (buffer->ring.page)
+			continue;
+		buffer->watched = i;
+		error = pmk_ring_map(&buffer->ring, sampler->streams[i].fd, sampler->buffer_bytes);
+	}
+	if (error)
+		unmap_buffers(sampler);
+	return error;
+}
+
+static int redirect_streams(pmk_sampler *sampler)
+{
+	for (size_t i = 0; i < sampler->stream_count; i++) {
+		size_t owner = sampler->buffers[sampler->streams[i].buffer].watched;
+
+		if (i != owner && ioctl(sampler->streams[i].fd, PERF_EVENT_IOC_SET_OUTPUT,
+					sampler->streams[owner].fd) != 0)
+			return pmk_fail(errno, "cannot give an event its buffer: %s",
+					strerror(errno));
+	}
+	return 0;
+}
+
+/* What a user may still lock depends on their other processes, so only trying tells. */
+int pmk_map_buffers(pmk_sampler *sampler)
+{
+	int error;
+
+	sampler->buffer_bytes = wanted_buffer(sampler);
+	for (;;) {
+		error = map_rings(sampler);
+		if ((error != -EPERM && error != -ENOMEM) ||
+		    sampler->buffer_bytes == smallest_buffer(sampler))
+			break;
+		sampler->buffer_bytes /= 2;
+	}
+	if (error == -EPERM)
+		return pmk_fail(
+			error,
+			"not even %zu KiB for each of %zu CPUs can be locked for samples; "
+			"raise ulimit -l or kernel.perf_event_mlock_kb, or end other profilers",
+			sampler->buffer_bytes / 1024, sampler->buffer_count);
+	if (error)
+		return pmk_fail(error, "cannot map a buffer for samples: %s", strerror(-error));
+	return redirect_streams(sampler);
+}
