@@ -32,6 +32,9 @@ static int read_metric(struct loading *loading, const json_t *entry, const char 
 		.scale = strtod(scale_and_unit, &unit),
 	};
 
+	/* One of perf's own files has a group before a name. */
+	if (strchr(metric.definition.name, ';'))
+		metric.definition.name = strrchr(metric.definition.name, ';') + 1;
 	if (needs_perf(metric.definition.formula)) {
 		pmk_print_styled(
 			stderr, PMK_PLAIN, false,

@@ -5,6 +5,8 @@
  */
 #include "analysis/perf_row.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -88,6 +90,19 @@ static size_t grouping_mark(const char *text)
 	return 0;
 }
 
+/* As a spreadsheet writes a long number: "1.23E+09". */
+static bool read_rounded(const char *text, double *value)
+{
+	char plain[64], *comma;
+
+	snprintf(plain, sizeof(plain), "%s", text);
+	comma = strchr(plain, ',');
+	if (comma)
+		*comma = '.';
+	return isdigit((unsigned char)*text) && strcasestr(text, "e+") &&
+	       pmk_parse_double(plain, value) && *value < 0x1p65;
+}
+
 /* perf prints at most two decimals, so in any locale three digits after a mark are thousands. */
 static bool read_number(const char *text, double *value)
 {
@@ -95,6 +110,8 @@ static bool read_number(const char *text, double *value)
 	bool may_group = digits <= 3 && *text != '0';
 	char plain[64];
 
+	if (read_rounded(text, value))
+		return true;
 	if (!digits || strlen(text) >= sizeof(plain))
 		return false;
 	for (;;) {
@@ -129,6 +146,7 @@ static bool read_value(struct perf_row *row, const char *text)
 		row->kind = PERF_ROW_VALUE;
 	else
 		return false;
+	row->is_rounded = read_rounded(text, &row->value);
 	return true;
 }
 

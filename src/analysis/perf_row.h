@@ -23,7 +23,8 @@ struct perf_row {
 	double value;
 	double running_ns; /* 0 if not given */
 	double percent;	   /* of the time that it was counted; 100 if not given */
-	bool is_partial;   /* says the status column of `pmukit stat -x` */
+	bool is_rounded;
+	bool is_partial; /* says the status column of `pmukit stat -x` */
 	/* Of a malformed row. */
 	int column;
 	const char *problem;

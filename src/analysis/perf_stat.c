@@ -111,6 +111,11 @@ static struct pmk_verdict judge_row(const struct perf_row *row)
 	if (row->is_partial)
 		return (struct pmk_verdict){ PMK_PARTIAL, "saved-as-partial",
 					     "the file marks it so" };
+	if (row->is_rounded)
+		return (struct pmk_verdict){
+			PMK_ESTIMATED, "rounded",
+			"the file has only its first digits, with an exponent"
+		};
 	if (row->percent < 100)
 		return (struct pmk_verdict){
 			PMK_ESTIMATED, "multiplexed",

@@ -19,24 +19,37 @@ enum {
 	MOST_CORE_TYPES = 16
 };
 
-int read_saved(const char *path, struct pmk_result **result)
+static int read_ours(const char *path, char *text, struct pmk_result **result, int *exit_status)
 {
-	char *text, *last_line;
+	const char *last_line;
+	json_t *document;
+	int error;
+
+	/* With -I there is one document a line, and the total comes last. */
+	pmk_trim(text);
+	last_line = strrchr(text, '\n');
+	if (!last_line || !pmk_starts_with(last_line, "\n{\"schema\""))
+		last_line = text;
+	error = parse_json_text(path, last_line, &document);
+	if (error)
+		return error;
+	*exit_status = json_integer_value(json_object_get(document, "exit_status"));
+	error = pmk_result_from_json(path, document, result);
+	json_decref(document);
+	return error;
+}
+
+int read_saved(const char *path, struct pmk_result **result, int *exit_status)
+{
+	char *text;
 	int error = read_text_file(path, &text);
 
 	*result = NULL;
+	*exit_status = 0;
 	if (error)
 		return error;
-	if (text[strspn(text, " \t\r\n")] == '{') {
-		/* With -I there is one document a line, and the total comes last. */
-		pmk_trim(text);
-		last_line = strrchr(text, '\n');
-		if (!last_line || !pmk_starts_with(last_line, "\n{\"schema\""))
-			last_line = text;
-		error = pmk_result_parse(path, last_line, strlen(last_line), result);
-	} else {
-		error = perf_stat_parse(path, text, result);
-	}
+	error = text[strspn(text, " \t\r\n")] == '{' ? read_ours(path, text, result, exit_status)
+						     : perf_stat_parse(path, text, result);
 	free(text);
 	return error;
 }

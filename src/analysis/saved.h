@@ -5,7 +5,8 @@
 
 #include "metric/book.h"
 
-int read_saved(const char *path, struct pmk_result **result);
+/* The exit status is that of the command that was counted; 0 if the file does not say. */
+int read_saved(const char *path, struct pmk_result **result, int *exit_status);
 
 /*
  * The core types that the result names; one of unknown kind if it names none. `core` (as for

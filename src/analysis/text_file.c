@@ -28,17 +28,24 @@ int read_text_file(const char *path, char **text)
 	return 0;
 }
 
-int read_json_file(const char *path, json_t **document)
+int parse_json_text(const char *path, const char *text, json_t **document)
 {
 	json_error_t problem;
+
+	*document = json_loads(text, 0, &problem);
+	if (*document)
+		return 0;
+	return pmk_fail(EINVAL, "%s:%d:%d: %s", path, problem.line, problem.column, problem.text);
+}
+
+int read_json_file(const char *path, json_t **document)
+{
 	char *text;
 	int error = read_text_file(path, &text);
 
 	if (error)
 		return error;
-	*document = json_loads(text, 0, &problem);
+	error = parse_json_text(path, text, document);
 	free(text);
-	if (*document)
-		return 0;
-	return pmk_fail(EINVAL, "%s:%d:%d: %s", path, problem.line, problem.column, problem.text);
+	return error;
 }

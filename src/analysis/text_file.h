@@ -9,6 +9,7 @@
 int read_text_file(const char *path, char **text);
 
 /* Errors give the path, line and column. */
+int parse_json_text(const char *path, const char *text, json_t **document);
 int read_json_file(const char *path, json_t **document);
 
 #endif

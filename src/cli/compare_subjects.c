@@ -47,7 +47,7 @@ static int add_subject(struct compare_runs *runs, struct pmk_arena *arena, const
 		       char **command)
 {
 	struct subject *subject = &runs->subjects[runs->count];
-	int error;
+	int error, exit_status;
 
 	if (runs->count == MOST_SUBJECTS)
 		return pmk_fail(E2BIG, "at most %d things can be compared", MOST_SUBJECTS);
@@ -58,8 +58,12 @@ static int add_subject(struct compare_runs *runs, struct pmk_arena *arena, const
 	runs->commands[runs->count++] = command;
 	if (command)
 		return command[0] ? 0 : pmk_fail(EINVAL, "a command is empty");
-	error = read_saved(label, &subject->results[0]);
+	error = read_saved(label, &subject->results[0], &exit_status);
 	subject->result_count = !error;
+	/* A benchmark that dies early would look like a great saving. */
+	if (!error && exit_status && !runs->ignores_failure)
+		return pmk_fail(EINVAL, "%s: its command exited with %d: see --ignore-failure",
+				label, exit_status);
 	return error;
 }
 

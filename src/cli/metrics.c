@@ -229,7 +229,7 @@ static int take_option(struct metrics_command *command, int option)
 static int run(struct metrics_command *command, int argc, char **argv)
 {
 	struct pmk_result *result;
-	int option, error = 0;
+	int option, exit_status, error = 0;
 
 	while (!error && (option = cli_next_option(argc, argv, "+:M:h", long_options)) != -1)
 		error = take_option(command, option);
@@ -244,7 +244,9 @@ static int run(struct metrics_command *command, int argc, char **argv)
 	if (!command->from)
 		return pmk_fail(EINVAL, "give the counts with --from FILE; `pmukit stat -M` counts "
 					"metrics, and `pmukit list --metrics` lists them");
-	error = read_saved(command->from, &result);
+	error = read_saved(command->from, &result, &exit_status);
+	if (!error && exit_status)
+		pmk_result_warn(result, "the command that was counted failed");
 	if (!error)
 		error = compute(command, result);
 	pmk_result_free(result);

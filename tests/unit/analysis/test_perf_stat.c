@@ -66,6 +66,7 @@ UNIT_TEST(as_people_save_it)
 	assert_reads("\"1,234,567\",\"\",\"p/a,b/\",\"5\",\"100.00\"\r", "p/a,b/=1234567");
 	assert_reads("1.234.567;;a\n1 234;;b\n1'234;;c\n1\u202f234;;d",
 		     "a=1234567 b=1234 c=1234 d=1234");
+	assert_reads("1,2E+09;;a;1E+03;100\n", "a=1200000000(estimated)");
 	assert_reads("value,event\n5,cycles\n", "cycles=5");
 	assert_reads("3 files were copied\n5,,cycles\n", "cycles=5");
 }
@@ -98,7 +99,6 @@ UNIT_TEST(mistakes_have_a_line_and_a_column)
 	assert_refused("", "f:1: no counts");
 	assert_refused("12x3,,cycles,1,100.00\n", "f:1:1: this is not a count");
 	assert_refused("1,,a\n-5,,b\n", "f:2:1: this is not a count");
-	assert_refused("1,,a\n1.2E+09,,b\n", "f:2:1: this is not a count");
 	assert_refused("1,,a\n,,b,1,100.00\n", "f:2:1:");
 	assert_refused("1,,a\n99999999999999999999999,,b\n", "f:2:1: this is not a count");
 	assert_refused("1,234,567,,cycles\n", "f:1:1: a number is cut");
