@@ -1,0 +1,66 @@
+"""The built command against Arm's and perf's own files."""
+import json
+
+from support.command import by_name, document, pmukit
+
+
+def listed(core, *options):
+    return {event["name"]: event["code"]
+            for event in document("list", "--events", "--core", core, *options)["events"]}
+
+
+def telemetry(shared_data):
+    for path in shared_data.glob("arm-telemetry/metrics/*_pmu.json"):
+        if "sme2" not in path.name:
+            spec = json.loads(path.read_text())
+            yield spec["product_configuration"]["product_name"], {
+                name: int(event["code"], 16) for name, event in spec["events"].items()}
+
+
+def test_events_are_arms_and_no_others(shared_data):
+    expected = {}
+    for path in shared_data.glob("arm-events/pmu/*.json"):
+        data = json.loads(path.read_text())
+        if "cpuid" in data:
+            expected[data["cpu"]] = {event["name"]: event["code"] for event in data["events"]
+                                     if "name" in event and "code" in event}
+            assert document("list", "--core", data["cpuid"], "none")["core_types"] == [data["cpu"]]
+    assert len(expected) == 49
+    for core, events in telemetry(shared_data):
+        for each in [core, "Neoverse V3AE"] if core == "Neoverse V3" else [core]:
+            assert all(expected.setdefault(each, {}).setdefault(name, code) == code
+                       for name, code in events.items())
+    for core, events in expected.items():
+        assert listed(core) == events, core
+
+
+def test_every_core_of_arm_with_this_pmu_has_its_name(shared_data):
+    known = {core["midr"]: core["name"] for core in document("list", "--cores")["cores"]}
+    for core in json.loads((shared_data / "arm-events/cpus.json").read_text())["cpus"]:
+        cpuid = int(core["cpuid"], 16)
+        if not core["arch"].endswith("-m"):
+            assert known[cpuid >> 12 << 24 | 0xf0000 | (cpuid & 0xfff) << 4] == core["name"]
+
+
+def test_perfs_directory_gives_a_new_core_the_events_of_the_ampereone(shared_data):
+    files = shared_data / "perf-events/ampere/ampereone"
+    loaded = listed("0xc0fff", "--event-file", files)
+    assert len(loaded) > 200
+    assert loaded == listed("ampereone")
+
+
+def test_every_public_file_loads(shared_data):
+    files = [*shared_data.glob("arm-events/pmu/[cnr]*.json"),
+             *shared_data.glob("arm-telemetry/metrics/*_pmu.json"),
+             *shared_data.glob("perf-events/arm/*")]
+    options = [word for path in files for word in ("--event-file", path)]
+    run = pmukit("list", "--json", "--core", "c1-sme2", *options)
+    assert len(json.loads(run.stdout)["metrics"]) >= 56
+    assert "left out frontend_bound, whose formula only perf can compute" in run.stderr
+
+
+def test_a_file_gives_fuller_text(shared_data):
+    path = shared_data / "arm-telemetry/metrics/neoverse_n1_r4p1_pmu.json"
+    events = by_name(document("list", "--core", "n1", "--event-file", path)["events"])
+    theirs = json.loads(path.read_text())["events"]["L1D_CACHE"]["description"]
+    assert events["L1D_CACHE"]["description"] == theirs
