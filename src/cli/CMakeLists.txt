@@ -10,3 +10,9 @@ target_sources(pmukit_command PRIVATE compare.c compare_json.c compare_runs.c co
 add_executable(pmukit main.c)
 target_link_libraries(pmukit PRIVATE pmukit_command)
 install(TARGETS pmukit)
+
+target_sources(pmukit_command PRIVATE
+  report.c report_folded.c report_html.c report_json.c report_pprof.c report_table.c)
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/report_page)
+set_source_files_properties(report_html.c TARGET_DIRECTORY pmukit_command PROPERTIES
+  COMPILE_OPTIONS -Wa,-I${page} OBJECT_DEPENDS "${page}/page.html;${page}/page.css;${page}/page.js")

@@ -14,6 +14,7 @@ enum cli_exit {
 /* Each takes the arguments from its own name on, and returns the exit status. */
 int cli_stat(int argc, char **argv);
 int cli_info(int argc, char **argv);
+int cli_report(int argc, char **argv);
 int cli_record(int argc, char **argv);
 int cli_list(int argc, char **argv);
 int cli_metrics(int argc, char **argv);

@@ -19,6 +19,7 @@ static const struct command {
 	{ "compare", cli_compare, "compare commands or saved results, and gate CI on the change" },
 	{ "metrics", cli_metrics, "compute metrics from saved counts" },
 	{ "list", cli_list, "list the events and metrics of this machine or of any core" },
+	{ "report", cli_report, "show a profile: tables, flame graph, JSON, pprof" },
 	{ "info", cli_info, "show a machine's core types and PMUs" },
 };
 

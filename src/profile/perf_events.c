@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: MIT */
+/* From a file's attributes to a profile's events: their names, core types and status. */
+#include "profile/perf_file.h"
+
+#include "base/text.h"
+#include "base/util.h"
+#include "result/build.h"
+
+#include <pmukit/catalog.h>
+
+#include <inttypes.h>
+
+static bool is_software(const struct perf_event_attr *attr, uint64_t config)
+{
+	return attr->type == PERF_TYPE_SOFTWARE && attr->config == config;
+}
+
+/* For a file that has lost the section with the names. */
+static const char *name_by_number(struct pmk_arena *arena, const struct perf_event_attr *attr)
+{
+	static const char *const hardware[] = { "cycles",	"instructions", "cache-references",
+						"cache-misses", "branches",	"branch-misses" };
+	static const char *const software[] = { "cpu-clock", "task-clock", "page-faults",
+						"context-switches" };
+	const char *modes = attr->exclude_kernel ? ":u" : attr->exclude_user ? ":k" : "";
+	uint32_t low = attr->config;
+
+	if (attr->type == PERF_TYPE_HARDWARE && low < PMK_ARRAY_SIZE(hardware))
+		return pmk_arena_printf(arena, "%s%s", hardware[low], modes);
+	if (attr->type == PERF_TYPE_SOFTWARE && low < PMK_ARRAY_SIZE(software))
+		return pmk_arena_printf(arena, "%s%s", software[low], modes);
+	return pmk_arena_printf(arena, "type=%u,config=%#" PRIx64 "%s", attr->type,
+				(uint64_t)attr->config, modes);
+}
+
+static const char *pmu_of(const struct pmk_perf_file *file, const struct perf_event_attr *attr)
+{
+	bool is_generic = attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE;
+	uint32_t type = is_generic ? attr->config >> 32 : attr->type;
+
+	for (size_t i = 0; i < file->pmu_count; i++)
+		if (file->pmus[i].type == type && pmk_starts_with(file->pmus[i].name, "armv"))
+			return file->pmus[i].name;
+	return NULL;
+}
+
+/* perf stores the names of the PMUs, such as armv8_cortex_a55, and the MIDR of one CPU. */
+static const char *core_type_of(const struct pmk_perf_file *file, const char *pmu)
+{
+	const struct pmk_core *core = NULL;
+	const char *only_pmu = NULL;
+	size_t core_pmus = 0;
+	uint64_t midr;
+
+	for (size_t i = 0; i < file->pmu_count; i++) {
+		if (pmk_starts_with(file->pmus[i].name, "armv")) {
+			only_pmu = file->pmus[i].name;
+			core_pmus++;
+		}
+	}
+	if (core_pmus <= 1) {
+		pmu = only_pmu;
+		if (file->cpu_id && pmk_parse_u64(file->cpu_id, 0, &midr))
+			core = pmk_core_by_midr(midr);
+	}
+	if (!core && pmu && strchr(pmu, '_'))
+		core = pmk_core_by_name(strchr(pmu, '_') + 1);
+	return core ? pmk_core_name(core) : pmu ? pmu : "[unknown]";
+}
+
+/*
+ * On big.LITTLE perf turns "cycles:u" into one "PMU/cycles/u" for each core type. They are one
+ * event again here.
+ */
+static const char *name_without_pmu(const struct pmk_perf_file *file,
+				    const struct pmk_perf_attr *attr)
+{
+	const char *term = strchr(attr->name, '/'), *end = strrchr(attr->name, '/');
+
+	for (size_t i = 0; term != end && pmu_of(file, &attr->attr) && i < file->attr_count; i++) {
+		const struct pmk_perf_attr *other = file->attrs[i];
+		const char *other_term = other->name ? strchr(other->name, '/') : NULL;
+
+		if (other_term && !strcmp(other_term, term) && other->name != attr->name)
+			return pmk_arena_printf(&file->profile->arena, "%.*s%s%s",
+						(int)(end - term - 1), term + 1, end[1] ? ":" : "",
+						end + 1);
+	}
+	return attr->name;
+}
+
+static const char *name_of(const struct pmk_perf_file *file, const struct pmk_perf_attr *attr)
+{
+	if (attr->ledger)
+		return attr->ledger->name;
+	return attr->name ? name_without_pmu(file, attr)
+			  : name_by_number(&file->profile->arena, &attr->attr);
+}
+
+/* An event that was asked for twice is two profiles: as one, its samples would count double. */
+static struct pmk_profile_event *event_of(struct pmk_perf_file *file, size_t index)
+{
+	const struct pmk_perf_attr *attr = file->attrs[index];
+	const char *name = name_of(file, attr);
+	struct pmk_profile_event *event = pmk_profile_event(file->profile, name);
+
+	for (size_t i = 0; i < index; i++)
+		if (file->attrs[i]->event == event &&
+		    pmu_of(file, &file->attrs[i]->attr) == pmu_of(file, &attr->attr))
+			return pmk_profile_event(
+				file->profile,
+				pmk_arena_printf(&file->profile->arena, "%s#%zu", name, index + 1));
+	return event;
+}
+
+void pmk_perf_file_make_events(struct pmk_perf_file *file)
+{
+	for (size_t i = 0; i < file->attr_count; i++) {
+		struct pmk_perf_attr *attr = file->attrs[i];
+		const struct perf_event_attr *asked = &attr->attr;
+		struct pmk_profile_event *event;
+
+		if (is_software(asked, PERF_COUNT_SW_DUMMY) && !attr->ledger)
+			continue;
+		attr->core_type =
+			pmk_profile_text(file->profile, core_type_of(file, pmu_of(file, asked)));
+		event = attr->event = event_of(file, i);
+		*(asked->freq ? &event->frequency : &event->period) = asked->sample_period;
+		event->has_stacks =
+			asked->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER);
+		event->is_clock = is_software(asked, PERF_COUNT_SW_CPU_CLOCK) ||
+				  is_software(asked, PERF_COUNT_SW_TASK_CLOCK);
+	}
+}
+
+static void judge_by_ledger(struct pmk_profile *profile, struct pmk_profile_event *event,
+			    const struct pmk_ledger_event *ledger)
+{
+	enum pmk_status status;
+
+	if (!pmk_status_parse(ledger->status, &status))
+		pmk_profile_doubt(profile, event, PMK_PARTIAL, "file-damaged",
+				  "the stored status is damaged");
+	else if (status != PMK_EXACT)
+		pmk_profile_doubt(profile, event, status, ledger->reason_id, "%s", ledger->reason);
+	if (ledger->samples != event->total.samples && event->verdict.status < PMK_PARTIAL)
+		pmk_profile_doubt(profile, event, PMK_PARTIAL, "file-damaged",
+				  "the file is damaged: it holds %s samples, and %s were recorded",
+				  pmk_grouped(event->total.samples).text,
+				  pmk_grouped(ledger->samples).text);
+	event->has_count = true;
+	event->count = ledger->count;
+	event->shortfall = ledger->shortfall;
+	event->lost = ledger->lost;
+	event->throttles = ledger->throttled;
+	event->note = *ledger->note ? ledger->note : NULL;
+	event->requested = *ledger->asked ? ledger->asked : NULL;
+}
+
+static void judge_by_records(struct pmk_profile *profile, struct pmk_profile_event *event)
+{
+	event->note = "the file holds no counts, so the samples were not held against the counter";
+	if (event->lost)
+		pmk_profile_doubt(profile, event, PMK_PARTIAL, "samples-lost",
+				  "%s samples found the buffer full",
+				  pmk_grouped(event->lost).text);
+	if (event->throttles)
+		pmk_profile_doubt(profile, event, PMK_PARTIAL, "throttled",
+				  "the kernel paused sampling %s times, as the rate was too high",
+				  pmk_grouped(event->throttles).text);
+}
+
+void pmk_perf_file_judge_events(struct pmk_perf_file *file)
+{
+	struct pmk_profile *profile = file->profile;
+
+	for (size_t i = 0; i < file->attr_count; i++) {
+		const struct pmk_perf_attr *attr = file->attrs[i];
+		/* A full buffer is blamed on whichever event next writes to it. */
+		struct pmk_profile_event *event =
+			attr->event ? attr->event : profile->events.items[0];
+
+		if (attr->ledger) {
+			judge_by_ledger(profile, event, attr->ledger);
+		} else {
+			event->lost +=
+				attr->event ? PMK_MAX(attr->lost, attr->lost_samples) : attr->lost;
+			event->throttles += attr->throttles;
+		}
+	}
+	for (size_t i = 0; i < profile->events.count; i++) {
+		struct pmk_profile_event *event = profile->events.items[i];
+
+		if (!event->has_count)
+			judge_by_records(profile, event);
+	}
+	if (file->ledger.lost_records)
+		pmk_profile_warn(profile, "records-lost",
+				 "%s records of mappings and threads were lost: some samples may "
+				 "lack their names",
+				 pmk_grouped(file->ledger.lost_records).text);
+}
