@@ -39,6 +39,14 @@ static unsigned int slots_of(const struct pmk_pmu *pmu)
 	return text && pmk_parse_u64(text, 0, &slots) ? slots : 0;
 }
 
+/* A group that needs a counter which a monitoring agent has pinned would never run. */
+static unsigned int usable_counters(const struct pmk_probe *probe)
+{
+	if (!probe || !probe->has_counter_count)
+		return ASSUMED_COUNTERS;
+	return probe->has_free_count ? probe->free_counters : probe->counters;
+}
+
 static struct pmk_metric_core core_of(const struct place *place, const struct pmk_probe *probes)
 {
 	const struct pmk_cluster *cluster = &place->machine->clusters[place->cluster];
@@ -52,7 +60,7 @@ static struct pmk_metric_core core_of(const struct place *place, const struct pm
 			       ? cluster->core_name
 			       : cluster->pmu->name,
 		.midr = cluster->midr,
-		.counters = probe && probe->has_counter_count ? probe->counters : ASSUMED_COUNTERS,
+		.counters = usable_counters(probe),
 		.slots = slots_of(cluster->pmu),
 		.has_event = cluster_has_event,
 		.context = place,
@@ -98,7 +106,7 @@ int pmk_machine_metrics_open(struct pmk_machine_metrics *metrics, const char *re
 	error = pmk_host_get(&metrics->host);
 	if (error)
 		return error;
-	pmk_host_probe(metrics->host, PMK_PROBE_BASICS);
+	pmk_host_probe(metrics->host, PMK_PROBE_FREE);
 	count = pmk_metric_cores_of(&metrics->arena, &metrics->host->machine, metrics->host->probes,
 				    &cores);
 	return count ? pmk_selection_open(&metrics->selection, request, cores, count)

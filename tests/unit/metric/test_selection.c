@@ -2,6 +2,7 @@
 /* From a request to groups of events, and from counts to metrics, on made-up machines. */
 #include "unit.h"
 
+#include "count/machine_metrics.h"
 #include "metric/inputs.h"
 #include "metric/selection.h"
 #include "result/build.h"
@@ -176,6 +177,25 @@ UNIT_TEST(the_worst_input_decides)
 	}
 }
 
+UNIT_TEST(groups_are_sized_by_the_counters_that_are_free)
+{
+	struct pmk_pmu pmu = { "armv8_pmuv3", .path = "" };
+	struct pmk_cluster cluster = { "Neoverse V2", .pmu = &pmu, .cpus.words = { 1 } };
+	struct pmk_machine machine = {
+		.online = cluster.cpus, .pmus = &pmu, .cluster_count = 1, .clusters = &cluster
+	};
+	struct pmk_probe probe = { .has_counter_count = true, .counters = 6, .free_counters = 2 };
+	struct pmk_arena arena = { 0 };
+	struct pmk_metric_core *cores;
+
+	assert_int_equal(pmk_metric_cores_of(&arena, &machine, &probe, &cores), 1);
+	assert_int_equal(cores->counters, 6);
+	probe.has_free_count = true;
+	pmk_metric_cores_of(&arena, &machine, &probe, &cores);
+	assert_int_equal(cores->counters, 2);
+	pmk_arena_free(&arena);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -185,6 +205,7 @@ int main(void)
 		cmocka_unit_test(each_core_type_has_its_own_formula),
 		cmocka_unit_test(an_event_that_one_cluster_lacks_is_not_divided_by_both),
 		cmocka_unit_test(of_two_counts_the_one_from_the_same_group_is_taken),
+		cmocka_unit_test(groups_are_sized_by_the_counters_that_are_free),
 		cmocka_unit_test(the_worst_input_decides),
 	};
 
