@@ -129,7 +129,9 @@ relay </lab/stdout >"$stdout" &
 relays=$!
 relay </lab/stderr >"$stderr" &
 relays="$relays $!"
-exec 5< <(relay <"$stdin") 3>/lab/stdout 4>/lab/stderr
+# These two wait for their readers, and a child's exit would interrupt them: so stdin's comes after.
+exec 3>/lab/stdout 4>/lab/stderr
+exec 5< <(relay <"$stdin" 3>&- 4>&-)
 chmod 666 /proc/self/fd/5
 # Let the relays start and the kernel finish booting, so that the command has the machine alone.
 usleep 100000
