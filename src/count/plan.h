@@ -24,6 +24,7 @@ struct pmk_plan_request {
 	struct pmk_event *events;
 	size_t place_count;
 	const struct pmk_place *places;
+	bool counts_caller;
 	bool prefers_one_group; /* as a group is read by one system call */
 	bool wants_registers;	/* to be read from user space */
 	bool in_passes;		/* split the events over runs, so that none is multiplexed */

@@ -4,6 +4,8 @@
 
 #include "cause/cause.h"
 
+#include <pmukit/pmu.h>
+
 bool pmk_encoding_has_flag(const struct pmk_encoding *encoding, const char *flag)
 {
 	struct pmk_format format;
@@ -47,8 +49,7 @@ static void vet_encoding(struct pmk_arena *arena, const struct pmk_plan_request 
 	const struct pmk_probe *probe = &request->probes[encoding->pmu - request->machine->pmus];
 	struct pmk_cause stuck = pmk_cause_of_stuck_counter(probe, event->is_cycles);
 
-	/* A PMU that reads as zero also denies having any event: that is an echo of the same fault.
-	 */
+	/* A PMU that reads as zero also denies having any event: an echo of the same fault. */
 	if (stuck.id) {
 		encoding->absent = pmk_cause_verdict(arena, PMK_IMPLAUSIBLE, stuck);
 		return;
@@ -62,15 +63,40 @@ static void vet_encoding(struct pmk_arena *arena, const struct pmk_plan_request 
 	vet_long(arena, request, event, encoding, probe);
 }
 
-void pmk_vet_events(struct pmk_arena *arena, const struct pmk_plan_request *request)
+/*
+ * On PMUv3 a second cycles event moves to an event counter by itself. On ARMv7 it would take turns
+ * with the first. A program that counts itself may be under `pmukit stat`, which has the first.
+ */
+static void spare_armv7_cycle_counter(const struct pmk_plan_request *request, size_t cluster)
 {
-	for (size_t i = 0; i < request->event_count; i++) {
+	const struct pmk_pmu *pmu = request->machine->clusters[cluster].pmu;
+	int counters = request->probes[pmu - request->machine->pmus].counters;
+	bool is_taken = request->counts_caller && request->event_count <= (size_t)counters;
+
+	for (size_t i = 0; i < request->event_count && counters; i++) {
 		struct pmk_event *event = &request->events[i];
 
-		for (size_t j = 0; event->source == PMK_SOURCE_CORES && j < event->encoding_count;
-		     j++)
-			if (event->encodings[j].pmu)
-				vet_encoding(arena, request, event, &event->encodings[j]);
+		if (event->source != PMK_SOURCE_CORES || event->encodings[cluster].config[0] != PMK_ARMV7_CYCLE_COUNTER_EVENT)
+			continue;
+		if (is_taken)
+			event->encodings[cluster].config[0] = PMK_EVENT_CPU_CYCLES;
+		is_taken = true;
+	}
+}
+
+void pmk_vet_events(struct pmk_arena *arena, const struct pmk_plan_request *request)
+{
+	for (size_t cluster = 0; cluster < request->machine->cluster_count; cluster++) {
+		const struct pmk_pmu *pmu = request->machine->clusters[cluster].pmu;
+
+		for (size_t i = 0; i < request->event_count; i++) {
+			struct pmk_event *event = &request->events[i];
+
+			if (event->source == PMK_SOURCE_CORES && event->encodings[cluster].pmu)
+				vet_encoding(arena, request, event, &event->encodings[cluster]);
+		}
+		if (pmu && pmu->numbering == PMK_NUMBERING_ARMV7)
+			spare_armv7_cycle_counter(request, cluster);
 	}
 }
 

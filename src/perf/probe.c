@@ -63,17 +63,27 @@ static enum pmk_answer advances(int fd)
 	return after.value > before.value && after.value < ABSURD_COUNT ? PMK_YES : PMK_NO;
 }
 
-static void test_cycle_counter(const struct subject *subject)
+static void test_opening(const struct subject *subject)
 {
-	uint64_t cycles = pmk_pmu_cycles_code(subject->pmu);
-	int fd = open_on_self(user_event(subject, cycles), -1);
+	struct perf_event_attr attr = user_event(subject, pmk_pmu_cycles_code(subject->pmu));
+	int fd;
 
+	attr.disabled = 1;
+	fd = open_on_self(attr, -1);
 	if (fd == -EINVAL || fd == -EOPNOTSUPP) {
 		subject->probe->cannot_filter = true; /* as on Cortex-A5, A8 and A9 */
-		fd = open_on_self(user_event(subject, cycles), -1);
+		attr.exclude_kernel = attr.exclude_hv = 0;
+		fd = open_on_self(attr, -1);
 	}
 	subject->probe->error = fd < 0 ? fd : 0;
-	subject->probe->cycles_advance = advances(fd);
+	if (fd >= 0)
+		close(fd);
+}
+
+/* By its common number, which on ARMv7 leaves the one cycle counter to whoever is using it. */
+static struct perf_event_attr cycles_event(const struct subject *subject)
+{
+	return user_event(subject, subject->probe->counters ? PMK_EVENT_CPU_CYCLES : pmk_pmu_cycles_code(subject->pmu));
 }
 
 static bool lists_instructions(const struct pmk_pmu *pmu)
@@ -144,7 +154,7 @@ static enum pmk_interrupt wait_for_sample(int fd, const volatile struct perf_eve
 
 static enum pmk_interrupt test_interrupt(const struct subject *subject)
 {
-	struct perf_event_attr attr = user_event(subject, pmk_pmu_cycles_code(subject->pmu));
+	struct perf_event_attr attr = cycles_event(subject);
 	enum pmk_interrupt interrupt = PMK_INTERRUPT_UNKNOWN;
 	struct perf_event_mmap_page *page;
 	int fd;
@@ -211,10 +221,11 @@ static void test_basics(const struct subject *subject)
 {
 	struct pmk_probe *probe = subject->probe;
 
-	test_cycle_counter(subject);
+	test_opening(subject);
 	if (probe->error)
 		return;
 	count_counters(subject, false);
+	probe->cycles_advance = advances(open_on_self(cycles_event(subject), -1));
 	if (lists_instructions(subject->pmu))
 		probe->events_advance =
 			advances(open_on_self(user_event(subject, PMK_EVENT_INST_RETIRED), -1));
