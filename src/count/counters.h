@@ -86,9 +86,13 @@ int pmk_read_group(pmk_counters *counters, struct pmk_group *group, struct pmk_r
 /* One for each counter of the handle. */
 int pmk_read_counters(pmk_counters *counters, struct pmk_reading *readings);
 
-/* pmk_read() by system calls, which also gives each event's times. */
-int pmk_read_with_times(pmk_counters *counters, struct pmk_reading *totals);
-int pmk_read_by_system_calls(pmk_counters *counters, uint64_t *values);
+struct pmk_times {
+	uint64_t enabled_ns;
+	uint64_t running_ns;
+};
+
+/* pmk_read() without the registers. It also gives each event's times, unless `times` is NULL. */
+int pmk_read_by_system_calls(pmk_counters *counters, uint64_t *values, struct pmk_times *times);
 
 /* `is_whole` means from the start, over which the target has surely run some user code. */
 enum pmk_progress pmk_progress_owed(const pmk_counters *counters, const struct pmk_event *event,

@@ -93,14 +93,15 @@ static int attach(pmk_counters *counters, const struct pmk_options *options,
 /* Events that were grouped only for speed must not starve where each alone would get its turn. */
 static bool group_starves(pmk_counters *counters)
 {
-	struct pmk_reading totals[PMK_MAX_EVENTS];
+	struct pmk_times times[PMK_MAX_EVENTS];
+	uint64_t values[PMK_MAX_EVENTS];
 	bool starves = false;
 
 	if (!counters->plan.is_one_group || counters->counter_count == counters->group_count ||
-	    pmk_start(counters) || pmk_stop(counters) || pmk_read_with_times(counters, totals) < 0)
+	    pmk_start(counters) || pmk_stop(counters) || pmk_read_by_system_calls(counters, values, times) < 0)
 		return false;
 	for (size_t i = 0; i < counters->event_count; i++)
-		starves |= totals[i].enabled_ns && !totals[i].running_ns &&
+		starves |= times[i].enabled_ns && !times[i].running_ns &&
 			   !pmk_unseen_reason(counters, i);
 	return starves;
 }
@@ -200,7 +201,7 @@ static int set_up(pmk_counters *counters, const char *events, const struct pmk_o
 	request->probes = counters->host->probes;
 	request->event_count = counters->event_count;
 	request->events = counters->events;
-	request->prefers_one_group = counters->own_tid;
+	request->counts_caller = request->prefers_one_group = counters->own_tid;
 	request->wants_registers = counters->own_tid && pmk_registers_are_usable(request->machine);
 	pmk_vet_events(&counters->arena, request);
 	error = open_counters(counters, options, request);

@@ -10,7 +10,7 @@
 
 /* 2^32 events at 32 a nanosecond: eight in each cycle at 4 GHz. */
 #define DEADLINE_NS (134 * PMK_NS_PER_MS)
-#define PERIOD_NS (25 * PMK_NS_PER_MS)
+#define PERIOD_NS (50 * PMK_NS_PER_MS)
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pmk_counters *polled;

@@ -132,24 +132,29 @@ static int add_group(pmk_counters *counters, struct pmk_group *group, struct pmk
 	return error;
 }
 
-int pmk_read_with_times(pmk_counters *counters, struct pmk_reading *totals)
+static int __attribute__((noinline)) read_all_groups(pmk_counters *counters, uint64_t *values, struct pmk_times *times)
 {
+	struct pmk_reading totals[counters->event_count];
 	bool inexact = counters->never_exact;
 
-	memset(totals, 0, counters->event_count * sizeof(*totals));
+	memset(totals, 0, sizeof(totals));
 	for (size_t i = counters->group_count; i--;) {
 		int error = add_group(counters, &counters->groups[i], totals);
 
 		if (error)
 			return error;
 	}
-	for (size_t i = 0; i < counters->event_count; i++)
+	for (size_t i = 0; i < counters->event_count; i++) {
+		values[i] = totals[i].value;
 		inexact |= !is_exact(counters, i, totals[i]);
+		if (times)
+			times[i] = (struct pmk_times){ totals[i].enabled_ns, totals[i].running_ns };
+	}
 	return inexact || atomic_load(&counters->late_polls) != counters->zero_late_polls;
 }
 
 /* The usual handle, one plain group of all its events, needs no adding up. */
-static int read_only_group(pmk_counters *counters, uint64_t *values)
+static int read_only_group(pmk_counters *counters, uint64_t *values, struct pmk_times *times)
 {
 	const struct pmk_group *group = counters->groups;
 	struct group_buffer buffer;
@@ -167,28 +172,20 @@ static int read_only_group(pmk_counters *counters, uint64_t *values)
 
 		values[event] = total.value;
 		inexact |= !is_exact(counters, event, total);
+		if (times)
+			times[event] = (struct pmk_times){ total.enabled_ns, total.running_ns };
 	}
 	return inexact;
 }
 
-static int __attribute__((noinline)) read_all_groups(pmk_counters *counters, uint64_t *values)
-{
-	struct pmk_reading totals[counters->event_count];
-	int outcome = pmk_read_with_times(counters, totals);
-
-	for (size_t i = 0; i < counters->event_count && outcome >= 0; i++)
-		values[i] = totals[i].value;
-	return outcome;
-}
-
-int pmk_read_by_system_calls(pmk_counters *counters, uint64_t *values)
+int pmk_read_by_system_calls(pmk_counters *counters, uint64_t *values, struct pmk_times *times)
 {
 	if (!counters || !values)
 		return pmk_fail(EINVAL, "pmk_read() needs a handle and room for the values");
 	if (counters->group_count == 1 && counters->counter_count == counters->event_count &&
 	    counters->reads_groups && !counters->groups->is_chained && !counters->groups->is_polled)
-		return read_only_group(counters, values);
-	return read_all_groups(counters, values);
+		return read_only_group(counters, values, times);
+	return read_all_groups(counters, values, times);
 }
 
 struct pmk_registers pmk_no_registers;
@@ -196,13 +193,14 @@ struct pmk_registers pmk_no_registers;
 #ifndef __aarch64__
 int pmk_read(pmk_counters *counters, uint64_t *values)
 {
-	return pmk_read_by_system_calls(counters, values);
+	return pmk_read_by_system_calls(counters, values, NULL);
 }
 #endif
 
 bool pmk_reads_registers(pmk_counters *counters)
 {
 	uint64_t values[PMK_MAX_EVENTS];
+	struct pmk_thread_clock unused;
 
-	return counters && pmk_registers_update_and_read(counters, values) >= 0;
+	return counters && pmk_registers_update_and_read(counters, values, &unused) >= 0;
 }

@@ -11,6 +11,7 @@
 #define PMUKIT_COUNT_REGISTERS_H
 
 /* What the assembly knows of the structures below. */
+#define PMK_REGISTERS_OWNER 16
 #define PMK_REGISTERS_STEPS 64
 #define PMK_STEP_BYTES 32
 #define PMK_STUB_BYTES 16
@@ -19,29 +20,36 @@
 
 #include "count/counters.h"
 
-/* How to read one event. The step after the last event's leaves, and its base is the outcome. */
-struct pmk_step {
-	uint64_t base;
-	uint64_t sequence; /* what the lock word was when the base was right */
-	const void *stub;  /* the code that reads the register */
-	const volatile uint32_t *lock;
-};
-
 /* How the thread's running time follows from the clock, until it is next scheduled out. */
 struct pmk_thread_clock {
 	uint64_t offset_ns; /* running time = this + pmk_ticks_to_ns(now) */
 	uint64_t gap_ns;    /* the most of it that any event has missed */
 };
 
+/* How to read one event. The step after the last event's leaves, and holds what is returned. */
+struct pmk_step {
+	union {
+		uint64_t base;
+		uint64_t outcome;
+	};
+	union {
+		uint64_t sequence; /* what the lock word was when the base was right */
+		uint64_t offset_ns;
+	};
+	const void *stub; /* the code that reads the register */
+	union {
+		const volatile uint32_t *lock;
+		uint64_t gap_ns;
+	};
+};
+
 /* It lives in memory that a fork zeroes, as the child has neither the pages nor the counters. */
 struct pmk_registers {
-	uintptr_t
-		owner; /* the thread pointer of the one thread that may read; 0 while it updates */
-	uint64_t *rseq_cs; /* where that thread tells the kernel of a restartable sequence */
+	uint64_t *rseq_cs; /* where the owner tells the kernel of a restartable sequence */
 	const void *rseq_descriptor;
+	uintptr_t owner; /* the thread pointer of the one thread that may read; 0 while it updates */
 	struct perf_event_mmap_page **pages; /* one for each counter */
-	struct pmk_thread_clock clock;
-	uint64_t no_rseq; /* stands in for rseq_cs where libc has none */
+	uint64_t no_rseq;		     /* stands in for rseq_cs where libc has none */
 	_Alignas(PMK_STEP_BYTES) struct pmk_step steps[];
 };
 
@@ -59,23 +67,37 @@ void pmk_registers_detach(pmk_counters *counters);
 /* Call when zero has moved. */
 void pmk_registers_forget(pmk_counters *counters);
 
-/* Both return what pmk_read() would, or -1 if it takes more: the second, or else system calls. */
-int pmk_registers_try(struct pmk_registers *registers, uint64_t *values);
-int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values);
+/* Returns what pmk_read() would, or -1 if that takes system calls. */
+int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values, struct pmk_thread_clock *clock);
+
+/*
+ * The same for the owner alone, and -1 also if the steps are out of date. We tell the compiler just
+ * which registers the assembly uses, so that a caller need not save its own.
+ */
+static inline int pmk_registers_try(struct pmk_registers *registers, void *values, struct pmk_thread_clock *clock)
+{
+	register int outcome __asm__("w0");
+	register void *out __asm__("x1") = values;
+	register void *step __asm__("x3") = registers;
+	register uint64_t offset_ns __asm__("x7");
+	register uint64_t gap_ns __asm__("x10");
+
+	__asm__ volatile("bl pmk_registers_run"
+			 : "=r"(outcome), "+r"(step), "=r"(offset_ns), "=r"(gap_ns)
+			 : "r"(out)
+			 : "x4", "x5", "x6", "x9", "x11", "x12", "x16", "x17", "x30", "cc", "memory");
+	*clock = (struct pmk_thread_clock){ offset_ns, gap_ns };
+	return outcome;
+}
 
 #else
 
-static inline bool pmk_registers_are_usable(const struct pmk_machine *machine
-					    __attribute__((unused)))
-{
-	return false;
-}
-
+#define pmk_registers_are_usable(machine) ((void)(machine), false)
 #define pmk_registers_attach(counters) ((void)(counters))
 #define pmk_registers_detach(counters) ((void)(counters))
 #define pmk_registers_forget(counters) ((void)(counters))
-#define pmk_registers_try(registers, values) ((void)(registers), (void)(values), -1)
-#define pmk_registers_update_and_read(counters, values) ((void)(counters), (void)(values), -1)
+#define pmk_registers_update_and_read(counters, values, clock) ((void)(counters), (void)(values), (void)(clock), -1)
+#define pmk_registers_try pmk_registers_update_and_read
 
 #endif
 #endif

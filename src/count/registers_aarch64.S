@@ -12,7 +12,6 @@
 
 handle		.req	x0
 values		.req	x1
-on_miss		.req	x16
 step		.req	x3
 rseq_cs		.req	x4
 out		.req	x5
@@ -22,6 +21,7 @@ stub		.req	x9
 lock		.req	x10
 count		.req	x11
 scratch		.req	x12
+descriptor	.req	x12
 
 .macro function name
 	.globl	\name
@@ -68,25 +68,28 @@ scratch		.req	x12
 	.text
 	.cfi_startproc
 
+	/* For pmk_registers_try(), whose caller vouches for the thread: see there for the registers. */
 	.balign	64
-	.hidden	pmk_registers_try
-function pmk_registers_try
-	mov	step, x0
-	adr	on_miss, .Lreturn_miss
-	b	.Lcheck_owner
-	.size	pmk_registers_try, . - pmk_registers_try
+	.hidden	pmk_registers_run
+function pmk_registers_run
+	mov	handle, xzr
+	ldp	rseq_cs, descriptor, [step]
+	cbnz	rseq_cs, .Lenter
+.Lreturn_miss:
+	mov	w0, #-1
+	ret
+	.size	pmk_registers_run, . - pmk_registers_run
 
 function pmk_read
-	adr	on_miss, .Lread_another_way
 	cbz	handle, .Lread_another_way
 	ldr	step, [handle]
-.Lcheck_owner:
 	mrs	scratch, tpidr_el0
-	ldp	count, rseq_cs, [step]
+	ldr	count, [step, #PMK_REGISTERS_OWNER]
 	cmp	count, scratch
-	b.ne	.Lmiss
-	ldr	scratch, [step, #16]
-	str	scratch, [rseq_cs]
+	b.ne	.Lread_another_way
+	ldp	rseq_cs, descriptor, [step]
+.Lenter:
+	str	descriptor, [rseq_cs]
 
 	/*
 	 * From here to .Lleave the kernel sends us to .Laborted if it preempts, migrates or signals
@@ -127,15 +130,9 @@ pmk_stub_leave:
 .Laborted:
 .Lchanged:
 	str	xzr, [rseq_cs]
-.Lmiss:
-	br	on_miss
+	cbz	handle, .Lreturn_miss
 .Lread_another_way:
-	LAND_JUMP
 	b	pmk_read_after_miss
-.Lreturn_miss:
-	LAND_JUMP
-	mov	w0, #-1
-	ret
 	.cfi_endproc
 	.size	pmk_read, . - pmk_read
 

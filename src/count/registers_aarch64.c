@@ -10,10 +10,11 @@
 #include <assert.h>
 #include <sys/mman.h>
 
-static_assert(offsetof(struct pmk_counters, registers) == 0, "the assembly knows this");
-static_assert(offsetof(struct pmk_registers, rseq_descriptor) == 16, "the assembly knows this");
-static_assert(offsetof(struct pmk_registers, steps) == PMK_REGISTERS_STEPS, "and this");
-static_assert(sizeof(struct pmk_step) == PMK_STEP_BYTES, "and this");
+static_assert(offsetof(struct pmk_counters, registers) == 0 &&
+		      offsetof(struct pmk_registers, owner) == PMK_REGISTERS_OWNER &&
+		      offsetof(struct pmk_registers, steps) == PMK_REGISTERS_STEPS &&
+		      sizeof(struct pmk_step) == PMK_STEP_BYTES,
+	      "the assembly knows this layout");
 
 /* A debugger's single steps abort every try, so there must be a last one. */
 enum {
@@ -99,7 +100,6 @@ void pmk_registers_attach(pmk_counters *counters)
 	}
 	registers->rseq_cs = own_rseq_cs() ? own_rseq_cs() : &registers->no_rseq;
 	registers->rseq_descriptor = pmk_rseq_descriptor;
-	registers->steps[counters->event_count].stub = pmk_stub_leave;
 	spoil(registers);
 	registers->owner = thread_pointer();
 }
@@ -210,8 +210,12 @@ static enum update make_steps(const pmk_counters *counters)
 	}
 	if (sum_of_sequences(counters) != before)
 		return DISTURBED;
-	registers->clock = clock;
-	registers->steps[counters->event_count].base = counters->never_exact || clock.gap_ns;
+	registers->steps[counters->event_count] = (struct pmk_step){
+		.outcome = counters->never_exact || clock.gap_ns,
+		.offset_ns = clock.offset_ns,
+		.stub = pmk_stub_leave,
+		.gap_ns = clock.gap_ns,
+	};
 	return is_live ? UPDATED : NOT_LIVE;
 }
 
@@ -231,7 +235,7 @@ static enum update update_steps(const pmk_counters *counters)
 	return outcome;
 }
 
-int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values)
+int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values, struct pmk_thread_clock *clock)
 {
 	int outcome = -1;
 
@@ -240,16 +244,17 @@ int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values)
 	for (int tries = 0; tries < MOST_TRIES && outcome < 0; tries++) {
 		if (update_steps(counters) == NOT_LIVE)
 			break;
-		outcome = pmk_registers_try(counters->registers, values);
+		outcome = pmk_registers_try(counters->registers, values, clock);
 	}
 	return outcome;
 }
 
 int pmk_read_after_miss(pmk_counters *counters, uint64_t *values)
 {
+	struct pmk_thread_clock unused;
 	int outcome = counters && values && counters->registers->owner
-			      ? pmk_registers_update_and_read(counters, values)
+			      ? pmk_registers_update_and_read(counters, values, &unused)
 			      : -1;
 
-	return outcome >= 0 ? outcome : pmk_read_by_system_calls(counters, values);
+	return outcome >= 0 ? outcome : pmk_read_by_system_calls(counters, values, NULL);
 }

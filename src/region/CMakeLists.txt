@@ -1,1 +1,1 @@
-target_sources(pmukit_objects PRIVATE collect.c mark.c registry.c report.c thread.c)
+target_sources(pmukit_objects PRIVATE collect.c mark.c registry.c report.c tally.c thread.c)

@@ -5,29 +5,28 @@
 #include "count/ticks.h"
 #include "result/merge.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
-/* Copies the sums between two of the owner's writes. */
-static void copy_sums(const struct pmk_tally *tally, size_t event_count, struct pmk_sums *copy)
+/* Copies the sums between two of the owner's writes, and returns the number of calls in them. */
+static uint64_t copy_sums(const struct pmk_tally *tally, size_t event_count, struct pmk_sums *copy)
 {
 	/* A yield would not let in a writer of lower real-time priority. */
 	const struct timespec pause = { .tv_nsec = 1000 };
-	const uint64_t *from = (const uint64_t *)tally->sums;
+	const uint64_t *from = (const uint64_t *)&tally->sums;
 	uint64_t *to = (uint64_t *)copy;
 
 	for (;; nanosleep(&pause, NULL)) {
 		uint64_t sequence = __atomic_load_n(&tally->sequence, __ATOMIC_ACQUIRE);
-		bool was_reset = __atomic_load_n(&tally->wants_reset, __ATOMIC_RELAXED);
+		bool was_reset = PMK_LOAD(tally->wants_reset);
 
 		for (size_t i = 0; i < pmk_sums_bytes(event_count) / sizeof(*to); i++)
-			to[i] = __atomic_load_n(&from[i], __ATOMIC_RELAXED);
+			to[i] = PMK_LOAD(from[i]);
 		__atomic_thread_fence(__ATOMIC_ACQUIRE);
-		if (sequence % 2 || sequence != __atomic_load_n(&tally->sequence, __ATOMIC_RELAXED))
+		if (sequence % 2 || sequence != PMK_LOAD(tally->sequence))
 			continue;
 		if (was_reset)
-			pmk_sums_clear(copy, event_count);
-		return;
+			pmk_sums_clear(copy, event_count, sequence);
+		return (sequence - copy->first_sequence) / 2;
 	}
 }
 
@@ -39,7 +38,7 @@ static void judge_event(const struct pmk_region_thread *thread, size_t index, st
 	const struct pmk_extras *extras = &pmk_extras_of(sums, thread->event_count)[index];
 	uint64_t enabled_ns = PMK_MAX(scope->elapsed_ns - sums->off_cpu_ns, extras->gap_ns);
 	struct pmk_sighting sightings[2] = {
-		{ .raw = sums->events[index].total - extras->recursive,
+		{ .raw = pmk_spreads_of(sums)[index].total - extras->recursive,
 		  .running_ns = enabled_ns - extras->gap_ns },
 		{ .absent = pmk_unseen_reason(counters, index) },
 	};
@@ -58,11 +57,11 @@ static void judge_event(const struct pmk_region_thread *thread, size_t index, st
 	if (!value)
 		return;
 	value->note = event->note;
-	value->min = sums->events[index].min;
-	value->max = sums->events[index].max;
+	value->min = pmk_spreads_of(sums)[index].min;
+	value->max = pmk_spreads_of(sums)[index].max;
 	value->overhead = thread->own_cost[index];
 	value->net =
-		pmk_excess(total.count, (sums->calls - sums->recursive_calls) * value->overhead +
+		pmk_excess(total.count, (scope->calls - sums->recursive_calls) * value->overhead +
 						sums->inner_calls * thread->outer_cost[index]);
 	pmk_judgement_store(result, value, event, &total);
 }
@@ -70,9 +69,8 @@ static void judge_event(const struct pmk_region_thread *thread, size_t index, st
 static void judge_tally(const struct pmk_region_thread *thread, struct pmk_sums *sums,
 			struct pmk_result *scratch, struct pmk_scope *scope)
 {
-	scope->calls = sums->calls;
 	scope->elapsed_ns = pmk_ticks_to_ns(sums->ticks.total - sums->recursive_ticks);
-	if (sums->calls) {
+	if (scope->calls) {
 		scope->min_ns = pmk_ticks_to_ns(sums->ticks.min);
 		scope->max_ns = pmk_ticks_to_ns(sums->ticks.max);
 	}
@@ -109,7 +107,7 @@ void pmk_region_thread_collect(const struct pmk_region_thread *thread, struct pm
 		is_whole = judged && part;
 		if (!is_whole)
 			break;
-		copy_sums(tally, thread->event_count, sums);
+		judged->calls = copy_sums(tally, thread->event_count, sums);
 		judge_tally(thread, sums, scratch, judged);
 		pmk_scope_add(result, region, judged);
 		pmk_scope_add(result, part, judged);

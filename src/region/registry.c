@@ -17,7 +17,7 @@ enum {
 	MOST_WARNINGS = 32
 };
 
-_Thread_local struct pmk_region_thread *pmk_own_regions;
+_Thread_local struct pmk_region_thread *pmk_own_regions PMK_FAST_TLS;
 static _Thread_local size_t inherited_calls;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -212,7 +212,7 @@ void pmk_regions_reset(void)
 	lock();
 	for (const struct pmk_region_thread *thread = threads; thread; thread = thread->next)
 		for (struct pmk_tally *tally = thread->first_tally; tally; tally = tally->next)
-			__atomic_store_n(&tally->wants_reset, 1, __ATOMIC_RELAXED);
+			PMK_STORE(tally->wants_reset, 1);
 	forget_kept();
 	unlock();
 }

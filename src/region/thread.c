@@ -11,63 +11,61 @@ enum {
 	CALIBRATION_ROUNDS = 8
 };
 
-static void clear_spread(struct pmk_spread *spread)
-{
-	__atomic_store_n(&spread->min, UINT64_MAX, __ATOMIC_RELAXED);
-}
+/* No caller has this address. */
+static const char matches_no_name;
 
-void pmk_sums_clear(struct pmk_sums *sums, size_t event_count)
+void pmk_sums_clear(struct pmk_sums *sums, size_t event_count, uint64_t sequence)
 {
 	uint64_t *words = (uint64_t *)sums;
 
 	for (size_t i = 0; i < pmk_sums_bytes(event_count) / sizeof(*words); i++)
-		__atomic_store_n(&words[i], 0, __ATOMIC_RELAXED);
-	clear_spread(&sums->ticks);
+		PMK_STORE(words[i], 0);
+	PMK_STORE(sums->first_sequence, sequence);
+	PMK_STORE(sums->ticks.min, UINT64_MAX);
 	for (size_t i = 0; i < event_count; i++)
-		clear_spread(&sums->events[i]);
+		PMK_STORE(pmk_spreads_of(sums)[i].min, UINT64_MAX);
 }
 
 struct pmk_tally *pmk_tally_new(struct pmk_region_thread *thread, const char *name)
 {
-	struct pmk_tally *tally = pmk_arena_alloc(&thread->arena, 1, sizeof(*tally));
-	struct pmk_sums *sums =
-		pmk_arena_alloc(&thread->arena, 1, pmk_sums_bytes(thread->event_count));
+	size_t bytes = offsetof(struct pmk_tally, sums) + pmk_sums_bytes(thread->event_count);
+	struct pmk_tally *tally = pmk_arena_alloc(&thread->arena, 1, bytes);
 	const char *copy = pmk_arena_copy(&thread->arena, name);
 
-	if (thread->arena.failed || !tally || !sums) {
+	if (thread->arena.failed || !tally) {
 		thread->arena.failed = false;
 		return NULL;
 	}
-	pmk_sums_clear(sums, thread->event_count);
-	*tally = (struct pmk_tally){ .name = copy, .sums = sums };
+	tally->name = copy;
+	pmk_sums_clear(&tally->sums, thread->event_count, 0);
 	return tally;
 }
 
 /* Frame 0 is the bottom, and the one past the last stands for every call that is too deep. */
 static bool allocate_frames(struct pmk_region_thread *thread)
 {
-	static const char matches_no_name;
 	const size_t frame_count = PMK_REGION_MAX_DEPTH + 3;
 	size_t events = thread->event_count;
-	struct pmk_reading *readings =
-		pmk_arena_alloc(&thread->arena, frame_count * events, sizeof(*readings));
+	struct pmk_times *times =
+		pmk_arena_alloc(&thread->arena, frame_count * events, sizeof(*times));
 
 	thread->frame_bytes =
 		sizeof(struct pmk_frame) + sizeof(struct pmk_mark) + events * sizeof(uint64_t);
 	thread->bottom = pmk_arena_alloc(&thread->arena, frame_count, thread->frame_bytes);
 	thread->own_cost = pmk_arena_alloc(&thread->arena, events, sizeof(uint64_t));
 	thread->outer_cost = pmk_arena_alloc(&thread->arena, events, sizeof(uint64_t));
-	if (thread->arena.failed || !thread->bottom || !readings)
+	if (thread->arena.failed || !thread->bottom || !times)
 		return false;
 	for (size_t i = 0; i < frame_count; i++) {
 		struct pmk_frame *frame = pmk_frame_at(thread, thread->bottom, i);
 
 		*frame = (struct pmk_frame){ .key = &matches_no_name, .tally = &thread->discard };
-		pmk_mark_of(frame)->readings = &readings[i * events];
+		pmk_mark_of(frame)->times = &times[i * events];
 	}
 	thread->top = thread->bottom;
 	thread->last_frame = pmk_frame_at(thread, thread->bottom, PMK_REGION_MAX_DEPTH);
 	thread->now = pmk_mark_of(pmk_frame_at(thread, thread->bottom, frame_count - 1));
+	thread->values_now = thread->now->values;
 	return true;
 }
 
@@ -84,6 +82,7 @@ struct pmk_region_thread *pmk_region_thread_new(const char *events, const char *
 	thread->event_count = pmk_event_count(thread->counters);
 	thread->last_tally = &thread->first_tally;
 	thread->tid = pmk_own_tid();
+	pmk_literal_slot(thread, NULL)->address = &matches_no_name;
 	if (allocate_frames(thread))
 		return thread;
 	pmk_region_thread_free(thread);
@@ -99,9 +98,9 @@ void pmk_region_thread_free(struct pmk_region_thread *thread)
 	free(thread);
 }
 
-static uint64_t least(const struct pmk_tally *tally, size_t event)
+static uint64_t least(struct pmk_tally *tally, size_t event)
 {
-	const struct pmk_spread *spread = &tally->sums->events[event];
+	const struct pmk_spread *spread = &pmk_spreads_of(&tally->sums)[event];
 
 	return spread->min <= spread->max ? spread->min : 0;
 }

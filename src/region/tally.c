@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+/* Adding a call that was scheduled out, multiplexed, recursive or read by system calls. */
+#include "region/tally.h"
+
+#include "count/ticks.h"
+
+struct moment {
+	uint64_t on_cpu_ns; /* the thread's running time */
+	uint64_t gap_ns;    /* how much of it an event had missed */
+};
+
+static struct moment moment_of(const struct pmk_mark *mark, size_t event)
+{
+	const struct pmk_times *read = &mark->times[event];
+
+	if (mark->clock.gap_ns == PMK_CLOCK_UNUSED)
+		return (struct moment){ read->enabled_ns, pmk_excess(read->enabled_ns, read->running_ns) };
+	return (struct moment){ mark->clock.offset_ns + pmk_ticks_to_ns(mark->ticks), mark->clock.gap_ns };
+}
+
+static void add_events(const struct pmk_region_thread *thread, struct pmk_sums *sums,
+		       const struct pmk_mark *from, bool is_recursive)
+{
+	struct pmk_spread *spreads = pmk_spreads_of(sums);
+	struct pmk_extras *extras = pmk_extras_of(sums, thread->event_count);
+	uint64_t elapsed_ns = pmk_ticks_to_ns(thread->now->ticks - from->ticks);
+	uint64_t on_cpu_ns = 0;
+
+	for (size_t i = 0; i < thread->event_count; i++) {
+		struct moment before = moment_of(from, i), after = moment_of(thread->now, i);
+		uint64_t amount = pmk_excess(thread->now->values[i], from->values[i]);
+		uint64_t gap_ns = pmk_excess(after.gap_ns, before.gap_ns);
+
+		on_cpu_ns = PMK_MAX(on_cpu_ns, pmk_excess(after.on_cpu_ns, before.on_cpu_ns));
+		if (gap_ns)
+			PMK_STORE(spreads[i].total, spreads[i].total + amount);
+		else
+			pmk_spread_add(&spreads[i], amount);
+		if (is_recursive)
+			PMK_STORE(extras[i].recursive, extras[i].recursive + amount);
+		else
+			PMK_STORE(extras[i].gap_ns, extras[i].gap_ns + gap_ns);
+	}
+	/* This may wrap below zero, as the two clocks are read apart; its use wraps back. */
+	if (!is_recursive)
+		PMK_STORE(sums->off_cpu_ns, sums->off_cpu_ns + elapsed_ns - on_cpu_ns);
+}
+
+void pmk_tally_call(struct pmk_region_thread *thread, const struct pmk_frame *frame)
+{
+	struct pmk_tally *tally = frame->tally;
+	struct pmk_sums *sums = &tally->sums;
+	uint64_t ticks = thread->now->ticks - pmk_mark_of(frame)->ticks;
+	bool is_recursive = tally->outermost != frame;
+	uint64_t sequence = pmk_tally_begin_writing(tally);
+
+	if (PMK_LOAD(tally->wants_reset)) {
+		PMK_STORE(tally->wants_reset, 0);
+		pmk_sums_clear(sums, thread->event_count, sequence);
+	}
+	pmk_spread_add(&sums->ticks, ticks);
+	add_events(thread, sums, pmk_mark_of(frame), is_recursive);
+	if (is_recursive) {
+		PMK_STORE(sums->recursive_calls, sums->recursive_calls + 1);
+		PMK_STORE(sums->recursive_ticks, sums->recursive_ticks + ticks);
+	} else {
+		PMK_STORE(sums->inner_calls, sums->inner_calls + thread->calls - frame->calls_before);
+	}
+	pmk_tally_end_writing(tally, sequence);
+}
