@@ -3,6 +3,8 @@ import pytest
 
 from support import paths
 
+pytest.register_assert_rewrite("support.counts")
+
 
 @pytest.fixture(scope="session")
 def shared_data():

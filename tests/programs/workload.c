@@ -4,11 +4,11 @@
  *
  *	N		run N instructions		cpu=C		move to CPU C
  *	fork=N		N in a child process		thread=N	N in a new thread
- *	calls=N		make N system calls		sleep=MS
- *	begin=NAME	end=NAME			exit=STATUS	raise=SIGNAL
+ *	calls=N		make N system calls		region=N	N in the region "work"
+ *	begin=NAME	end=NAME			exit=STATUS	raise=SIGNAL	sleep=MS
  *	crew=N		four threads now, and four after SIGUSR1; then each runs N
  */
-#include "perf/loop.h"
+#include "known_work.h"
 
 #include <pmukit/region.h>
 
@@ -41,7 +41,7 @@ static void *work(void *waits)
 {
 	if (waits)
 		pthread_barrier_wait(&go);
-	pmk_run_instructions(length);
+	run_known_work(length);
 	return NULL;
 }
 
@@ -51,6 +51,13 @@ static void run_thread(void)
 
 	pthread_create(&thread, NULL, work, NULL);
 	pthread_join(thread, NULL);
+}
+
+static void run_region(void)
+{
+	PMK_REGION_BEGIN("work");
+	work(NULL);
+	PMK_REGION_END("work");
 }
 
 static void run_child(void)
@@ -93,6 +100,8 @@ static void take_step(const char *verb, const char *object)
 		run_child();
 	else if (strcmp(verb, "thread") == 0)
 		run_thread();
+	else if (strcmp(verb, "region") == 0)
+		run_region();
 	else if (strcmp(verb, "crew") == 0)
 		run_crew();
 	else if (strcmp(verb, "calls") == 0)

@@ -1,0 +1,1 @@
+pmukit_unit_test(base LIBRARIES pmukit_static)
