@@ -31,14 +31,14 @@ int main(void)
 
 	check(PAPI_library_init(PAPI_7_1));
 	check(PAPI_create_eventset(&set));
-	check(PAPI_add_named_event(set, "PAPI_TOT_INS"));
-	check(PAPI_add_named_event(set, "PAPI_TOT_CYC"));
+	check(PAPI_add_named_event(set, "perf::INSTRUCTIONS"));
+	check(PAPI_add_named_event(set, "perf::CYCLES"));
 	check(PAPI_start(set));
 	check(PAPI_read(set, values));
 	PRINT_COST("read", PAPI_read(set, values));
 	check(PAPI_stop(set, values));
 
-	check(setenv("PAPI_EVENTS", "PAPI_TOT_INS,PAPI_TOT_CYC", 1));
+	check(setenv("PAPI_EVENTS", "perf::INSTRUCTIONS,perf::CYCLES", 1));
 	check(PAPI_hl_region_begin("parse"));
 	check(PAPI_hl_region_end("parse"));
 	PRINT_COST("region", PAPI_hl_region_begin("parse"); PAPI_hl_region_end("parse"));
