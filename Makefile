@@ -8,11 +8,14 @@ LINUX_PRESETS := host aarch64 armv7
 FIRMWARE_PRESETS := firmware-aarch64 firmware-armv7
 PRESETS := $(LINUX_PRESETS) $(FIRMWARE_PRESETS) unit
 
-.PHONY: help dist test unit lint format bench install clean $(PRESETS:%=build-%)
+.PHONY: help demo dist test unit lint format bench install clean $(PRESETS:%=build-%)
 .NOTPARALLEL:
 
 help: ## List the tasks
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/  make \1\t\2/p' Makefile | expand -t 18
+
+demo: ## Count a program, in the lab unless this machine has an Arm PMU
+	@+scripts/demo.sh
 
 dist: $(LINUX_PRESETS:%=dist-%) $(FIRMWARE_PRESETS:%=dist-%) ## Fill dist/ for this machine and for Arm
 
