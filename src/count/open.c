@@ -98,7 +98,8 @@ static bool group_starves(pmk_counters *counters)
 	bool starves = false;
 
 	if (!counters->plan.is_one_group || counters->counter_count == counters->group_count ||
-	    pmk_start(counters) || pmk_stop(counters) || pmk_read_by_system_calls(counters, values, times) < 0)
+	    pmk_start(counters) || pmk_stop(counters) ||
+	    pmk_read_by_system_calls(counters, values, times) < 0)
 		return false;
 	for (size_t i = 0; i < counters->event_count; i++)
 		starves |= times[i].enabled_ns && !times[i].running_ns &&

@@ -115,24 +115,32 @@ static inline bool is_exact(const pmk_counters *counters, size_t event, struct p
 		is_believable(counters, &counters->events[event], total.value, total.running_ns));
 }
 
+static void add_reading(const struct pmk_counter *counter, struct pmk_reading reading,
+			struct pmk_reading *totals)
+{
+	struct pmk_reading *total = &totals[counter->slot.event];
+
+	total->value += reading.value - counter->zero.value;
+	total->running_ns += reading.running_ns - counter->zero.running_ns;
+	if (counter->keeps_time)
+		total->enabled_ns += reading.enabled_ns - counter->zero.enabled_ns;
+}
+
 static int add_group(pmk_counters *counters, struct pmk_group *group, struct pmk_reading *totals)
 {
-	struct pmk_reading readings[group->size];
-	int error = pmk_read_group(counters, group, readings);
+	size_t size = group->size;
+	struct pmk_reading readings[size];
+	int error;
 
-	for (size_t i = 0; i < group->size && !error; i++) {
-		const struct pmk_counter *counter = &group->counters[i];
-		struct pmk_reading *total = &totals[counter->slot.event];
-
-		total->value += readings[i].value - counter->zero.value;
-		total->running_ns += readings[i].running_ns - counter->zero.running_ns;
-		if (counter->keeps_time)
-			total->enabled_ns += readings[i].enabled_ns - counter->zero.enabled_ns;
-	}
+	memset(readings, 0, sizeof(readings));
+	error = pmk_read_group(counters, group, readings);
+	for (size_t i = 0; i < size && !error; i++)
+		add_reading(&group->counters[i], readings[i], totals);
 	return error;
 }
 
-static int __attribute__((noinline)) read_all_groups(pmk_counters *counters, uint64_t *values, struct pmk_times *times)
+static int __attribute__((noinline))
+read_all_groups(pmk_counters *counters, uint64_t *values, struct pmk_times *times)
 {
 	struct pmk_reading totals[counters->event_count];
 	bool inexact = counters->never_exact;

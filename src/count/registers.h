@@ -47,7 +47,8 @@ struct pmk_step {
 struct pmk_registers {
 	uint64_t *rseq_cs; /* where the owner tells the kernel of a restartable sequence */
 	const void *rseq_descriptor;
-	uintptr_t owner; /* the thread pointer of the one thread that may read; 0 while it updates */
+	uintptr_t
+		owner; /* the thread pointer of the one thread that may read; 0 while it updates */
 	struct perf_event_mmap_page **pages; /* one for each counter */
 	uint64_t no_rseq;		     /* stands in for rseq_cs where libc has none */
 	_Alignas(PMK_STEP_BYTES) struct pmk_step steps[];
@@ -68,13 +69,15 @@ void pmk_registers_detach(pmk_counters *counters);
 void pmk_registers_forget(pmk_counters *counters);
 
 /* Returns what pmk_read() would, or -1 if that takes system calls. */
-int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values, struct pmk_thread_clock *clock);
+int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values,
+				  struct pmk_thread_clock *clock);
 
 /*
  * The same for the owner alone, and -1 also if the steps are out of date. We tell the compiler just
  * which registers the assembly uses, so that a caller need not save its own.
  */
-static inline int pmk_registers_try(struct pmk_registers *registers, void *values, struct pmk_thread_clock *clock)
+static inline int pmk_registers_try(struct pmk_registers *registers, void *values,
+				    struct pmk_thread_clock *clock)
 {
 	register int outcome __asm__("w0");
 	register void *out __asm__("x1") = values;
@@ -85,7 +88,8 @@ static inline int pmk_registers_try(struct pmk_registers *registers, void *value
 	__asm__ volatile("bl pmk_registers_run"
 			 : "=r"(outcome), "+r"(step), "=r"(offset_ns), "=r"(gap_ns)
 			 : "r"(out)
-			 : "x4", "x5", "x6", "x9", "x11", "x12", "x16", "x17", "x30", "cc", "memory");
+			 : "x4", "x5", "x6", "x9", "x11", "x12", "x16", "x17", "x30", "cc",
+			   "memory");
 	*clock = (struct pmk_thread_clock){ offset_ns, gap_ns };
 	return outcome;
 }
@@ -96,7 +100,8 @@ static inline int pmk_registers_try(struct pmk_registers *registers, void *value
 #define pmk_registers_attach(counters) ((void)(counters))
 #define pmk_registers_detach(counters) ((void)(counters))
 #define pmk_registers_forget(counters) ((void)(counters))
-#define pmk_registers_update_and_read(counters, values, clock) ((void)(counters), (void)(values), (void)(clock), -1)
+#define pmk_registers_update_and_read(counters, values, clock) \
+	((void)(counters), (void)(values), (void)(clock), -1)
 #define pmk_registers_try pmk_registers_update_and_read
 
 #endif

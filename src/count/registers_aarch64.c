@@ -235,7 +235,8 @@ static enum update update_steps(const pmk_counters *counters)
 	return outcome;
 }
 
-int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values, struct pmk_thread_clock *clock)
+int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values,
+				  struct pmk_thread_clock *clock)
 {
 	int outcome = -1;
 

@@ -76,7 +76,8 @@ static void spare_armv7_cycle_counter(const struct pmk_plan_request *request, si
 	for (size_t i = 0; i < request->event_count && counters; i++) {
 		struct pmk_event *event = &request->events[i];
 
-		if (event->source != PMK_SOURCE_CORES || event->encodings[cluster].config[0] != PMK_ARMV7_CYCLE_COUNTER_EVENT)
+		if (event->source != PMK_SOURCE_CORES ||
+		    event->encodings[cluster].config[0] != PMK_ARMV7_CYCLE_COUNTER_EVENT)
 			continue;
 		if (is_taken)
 			event->encodings[cluster].config[0] = PMK_EVENT_CPU_CYCLES;

@@ -83,7 +83,8 @@ static void test_opening(const struct subject *subject)
 /* By its common number, which on ARMv7 leaves the one cycle counter to whoever is using it. */
 static struct perf_event_attr cycles_event(const struct subject *subject)
 {
-	return user_event(subject, subject->probe->counters ? PMK_EVENT_CPU_CYCLES : pmk_pmu_cycles_code(subject->pmu));
+	return user_event(subject, subject->probe->counters ? PMK_EVENT_CPU_CYCLES
+							    : pmk_pmu_cycles_code(subject->pmu));
 }
 
 static bool lists_instructions(const struct pmk_pmu *pmu)

@@ -17,7 +17,9 @@
 
 static int mark_by_system_calls(const struct pmk_region_thread *thread, struct pmk_mark *mark)
 {
-	int outcome = thread->counters ? pmk_read_by_system_calls(thread->counters, mark->values, mark->times) : 0;
+	int outcome = thread->counters ? pmk_read_by_system_calls(thread->counters, mark->values,
+								  mark->times)
+				       : 0;
 
 	mark->ticks = pmk_ticks();
 	mark->clock.gap_ns = PMK_CLOCK_UNUSED;
@@ -67,7 +69,8 @@ static OUT_OF_LINE int begin_too_deep(struct pmk_region_thread *thread)
 		PMK_REGION_MAX_DEPTH));
 }
 
-static PMK_IN_LINE int begin(struct pmk_region_thread *thread, struct pmk_tally *tally, const char *key)
+static PMK_IN_LINE int begin(struct pmk_region_thread *thread, struct pmk_tally *tally,
+			     const char *key)
 {
 	struct pmk_frame *frame = pmk_frame_at(thread, thread->top, 1);
 	struct pmk_mark *mark = pmk_mark_of(frame);
@@ -139,7 +142,8 @@ static bool is_named(const struct pmk_frame *frame, const char *name)
 
 static int warn_of_no_begin(const char *name)
 {
-	return pmk_registry_warn(pmk_fail(EINVAL, "the end of region '%.255s' matches no begin", name ? name : ""));
+	return pmk_registry_warn(
+		pmk_fail(EINVAL, "the end of region '%.255s' matches no begin", name ? name : ""));
 }
 
 /* Drops the calls inside the one that `name` ends. Returns false if no open call has that name. */
@@ -151,8 +155,9 @@ static bool unwind_to(struct pmk_region_thread *thread, const char *name)
 		frame = pmk_frame_at(thread, frame, -1);
 	if (frame == thread->bottom)
 		return false;
-	pmk_registry_warn(pmk_fail(EINVAL, "region '%s' ended while '%s' was open inside it; that call is left out",
-				   name, thread->top->tally->name));
+	pmk_registry_warn(pmk_fail(
+		EINVAL, "region '%s' ended while '%s' was open inside it; that call is left out",
+		name, thread->top->tally->name));
 	while (thread->top != frame)
 		pop(thread);
 	return true;
@@ -217,7 +222,8 @@ static OUT_OF_LINE int end_after_miss(const char *name, bool is_innermost)
 	return end_in_general(thread, name, mark_after_miss(thread, thread->now));
 }
 
-static OUT_OF_LINE int end_after_read(const char *name, bool is_innermost, struct pmk_thread_clock clock)
+static OUT_OF_LINE int end_after_read(const char *name, bool is_innermost,
+				      struct pmk_thread_clock clock)
 {
 	struct pmk_region_thread *thread = pmk_own_regions;
 

@@ -14,8 +14,10 @@ static struct moment moment_of(const struct pmk_mark *mark, size_t event)
 	const struct pmk_times *read = &mark->times[event];
 
 	if (mark->clock.gap_ns == PMK_CLOCK_UNUSED)
-		return (struct moment){ read->enabled_ns, pmk_excess(read->enabled_ns, read->running_ns) };
-	return (struct moment){ mark->clock.offset_ns + pmk_ticks_to_ns(mark->ticks), mark->clock.gap_ns };
+		return (struct moment){ read->enabled_ns,
+					pmk_excess(read->enabled_ns, read->running_ns) };
+	return (struct moment){ mark->clock.offset_ns + pmk_ticks_to_ns(mark->ticks),
+				mark->clock.gap_ns };
 }
 
 static void add_events(const struct pmk_region_thread *thread, struct pmk_sums *sums,
@@ -64,7 +66,8 @@ void pmk_tally_call(struct pmk_region_thread *thread, const struct pmk_frame *fr
 		PMK_STORE(sums->recursive_calls, sums->recursive_calls + 1);
 		PMK_STORE(sums->recursive_ticks, sums->recursive_ticks + ticks);
 	} else {
-		PMK_STORE(sums->inner_calls, sums->inner_calls + thread->calls - frame->calls_before);
+		PMK_STORE(sums->inner_calls,
+			  sums->inner_calls + thread->calls - frame->calls_before);
 	}
 	pmk_tally_end_writing(tally, sequence);
 }

@@ -38,7 +38,8 @@ static PMK_IN_LINE void pmk_spread_add(struct pmk_spread *spread, uint64_t amoun
 }
 
 /* Whether the thread was on the CPU and counted all through a call, and no reset is due. */
-static PMK_IN_LINE bool pmk_call_is_plain(const struct pmk_frame *frame, struct pmk_thread_clock now)
+static PMK_IN_LINE bool pmk_call_is_plain(const struct pmk_frame *frame,
+					  struct pmk_thread_clock now)
 {
 	const struct pmk_thread_clock *then = &pmk_mark_of(frame)->clock;
 

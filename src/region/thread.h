@@ -12,7 +12,8 @@
 
 /*
  * Words that one thread writes while another may read them. GCC spends an instruction more on a
- * relaxed atomic than on a volatile access, so those are kept for ThreadSanitizer, which needs them.
+ * relaxed atomic than on a volatile access, so those are kept for ThreadSanitizer, which needs
+ * them.
  */
 #if defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
 #define PMK_LOAD(word) __atomic_load_n(&(word), __ATOMIC_RELAXED)
@@ -49,7 +50,8 @@ struct pmk_tally {
 	const char *parent;
 	struct pmk_tally *next;
 	const struct pmk_frame *outermost; /* of its open calls, or NULL */
-	unsigned int wants_reset; /* set by any thread; the owner clears the sums when it next writes */
+	unsigned int
+		wants_reset; /* set by any thread; the owner clears the sums when it next writes */
 	struct pmk_sums sums;
 };
 

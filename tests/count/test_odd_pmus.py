@@ -55,7 +55,7 @@ def test_a_late_poll_is_reported():
 
 
 def test_a_pmu_that_reads_as_zero_gives_no_number():
-    seen = boot({"stat": stat("-e r11,cycles,instructions,task-clock workload begin=a 80000000 end=a"),
+    seen = boot({"stat": stat("-e r11,cycles,instructions,task-clock workload region=80000000"),
                  "loop": "scenario loop"}, f"--vpmu raz {USER_ACCESS}")
     result = seen["stat"].check().json()
     for value in result["events"][:3] + result["regions"][0]["events"]:
@@ -81,7 +81,8 @@ def test_with_no_pmu_time_and_software_events_remain(options, reason_id):
 @pytest.mark.parametrize("cpu, at_el2", [("cortex-a53", False), ("cortex-a76", True)])
 def test_level_filters(cpu, at_el2):
     events = "instructions,instructions:u,instructions:k,instructions:h,instructions:kh"
-    seen = boot({"stat": stat(f"-e {{{events}}} workload 8000000 calls=10000")}, f"--cpu {cpu} --el2")
+    seen = boot({"stat": stat(f"-e {{{events}}} workload 8000000 calls=10000")},
+                f"--cpu {cpu} --el2")
     whole, user, kernel, hypervisor, both = seen["stat"].check().json()["events"]
     assert_exact(user, 8 * MILLION, slack=START_UP + 10_000 * 10)
     assert kernel["value"] > 10_000 * 100
@@ -96,7 +97,8 @@ def test_level_filters(cpu, at_el2):
 
 @pytest.mark.parametrize("cpu, counters", [("a64fx", 8), ("max", 6)])
 def test_every_counter_of_the_core_is_read_from_its_own_register(cpu, counters):
-    run = boot({"run": "scenario every-counter"}, f"--cpu {cpu} {USER_ACCESS}")["run"].check().json()
+    seen = boot({"run": "scenario every-counter"}, f"--cpu {cpu} {USER_ACCESS}")
+    run = seen["run"].check().json()
     for index in range(counters + 1):
         assert 0 < run[str(index)] < 1000
 

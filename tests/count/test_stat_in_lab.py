@@ -46,7 +46,7 @@ def seen():
         "exact": stat(f"--strict --exact -e {NINE} workload 8000000"),
         "repeat": stat("-r 3 -e instructions:u workload region=8000000"),
         "intervals": stat("-I 10 -e instructions:u workload 25000000 sleep=30 10000000"),
-        "region events": "PMUKIT_EVENTS=page-faults,r08:u " + stat("workload begin=a 8000000 end=a"),
+        "region events": "PMUKIT_EVENTS=page-faults,r08:u " + stat("workload region=8000000"),
         "held": "scenario counters-held",
         "paranoid 3": as_user(3, stat("workload 8000000")),
         "paranoid 2": as_user(2, stat("-e instructions,instructions:u,instructions:k,task-clock,cs "

@@ -9,13 +9,17 @@
 static __attribute__((noinline, unused)) void run_hundreds(unsigned long turns)
 {
 #if defined(__aarch64__) || defined(__arm__)
-	__asm__ volatile("1: .rept 98\n\tnop\n\t.endr\n\tsubs %0, %0, #1\n\tbne 1b" : "+r"(turns) : : "cc", "memory");
+	__asm__ volatile("1: .rept 98\n\tnop\n\t.endr\n\tsubs %0, %0, #1\n\tbne 1b"
+			 : "+r"(turns)
+			 :
+			 : "cc", "memory");
 #else
 	pmk_run_instructions(100 * (uint64_t)turns);
 #endif
 }
 
-/* An emulator runs long straight stretches many times faster than the same count in a tight loop. */
+/* An emulator runs long straight stretches many times faster than the same count in a tight loop.
+ */
 static inline void run_known_work(uint64_t instructions)
 {
 	if (instructions > 10000000)

@@ -10,7 +10,8 @@
 
 static void start_stop_reset(void)
 {
-	pmk_counters *counters = open_events(BOTH_EVENTS, (struct pmk_options){ .flags = PMK_START_DISABLED });
+	pmk_counters *counters =
+		open_events(BOTH_EVENTS, (struct pmk_options){ .flags = PMK_START_DISABLED });
 	uint64_t values[2];
 
 	pmk_run_instructions(8 * MILLION);
@@ -38,7 +39,8 @@ static void start_stop_reset(void)
 
 static void levels(void)
 {
-	pmk_counters *user = open_events("instructions,instructions:k", (struct pmk_options){ .levels = PMK_USER });
+	pmk_counters *user = open_events("instructions,instructions:k",
+					 (struct pmk_options){ .levels = PMK_USER });
 
 	pmk_run_instructions(8 * MILLION);
 	must(pmk_stop(user));
@@ -91,7 +93,8 @@ static void targets(void)
 	pthread_barrier_init(&meeting, NULL, 2);
 	count_family("thread", (struct pmk_options){ 0 }, false);
 	count_family("other_thread", (struct pmk_options){ 0 }, true);
-	count_family("thread_and_children", (struct pmk_options){ .flags = PMK_FOLLOW_CHILDREN }, false);
+	count_family("thread_and_children", (struct pmk_options){ .flags = PMK_FOLLOW_CHILDREN },
+		     false);
 	count_family("process", process, false);
 	process.flags = PMK_EXISTING_THREADS;
 	count_family("existing_threads", process, false);

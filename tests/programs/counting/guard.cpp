@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* The C++ scope guard. It is built twice: also with PMK_NO_REGIONS, and then without the library. */
+/* The C++ scope guard. It is built twice: also with PMK_NO_REGIONS, and then without the library.
+ */
 #include "perf/loop.h"
 
 #include <pmukit/pmukit.h>
@@ -9,7 +10,7 @@
 
 static int names_made;
 
-static std::string make_name()
+__attribute__((unused)) static std::string make_name()
 {
 	return "made-" + std::to_string(++names_made);
 }

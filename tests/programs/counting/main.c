@@ -19,13 +19,13 @@ static struct pmk_json json;
 unsigned long costly_calls;
 
 /* The linker's --wrap sends the library's calls here. */
-#define COUNT_CALLS(type, function, parameters, ...) \
-	type __real_##function parameters; \
-	type __wrap_##function parameters; \
-	type __wrap_##function parameters \
-	{ \
+#define COUNT_CALLS(type, function, parameters, ...)                    \
+	type __real_##function parameters;                              \
+	type __wrap_##function parameters;                              \
+	type __wrap_##function parameters                               \
+	{                                                               \
 		__atomic_add_fetch(&costly_calls, 1, __ATOMIC_RELAXED); \
-		return __real_##function(__VA_ARGS__); \
+		return __real_##function(__VA_ARGS__);                  \
 	}
 
 COUNT_CALLS(void *, malloc, (size_t size), size)

@@ -48,13 +48,15 @@ static int64_t kernel_minus_register_read(pmk_counters *counters)
 /* Each counter starts at another time, so reading the wrong one is off by millions. */
 static void every_counter(void)
 {
-	pmk_counters *handles[PMK_MAX_EVENT_COUNTERS + 1] = { open_events("cycles:u", (struct pmk_options){ 0 }) };
+	pmk_counters *handles[PMK_MAX_EVENT_COUNTERS + 1] = { open_events(
+		"cycles:u", (struct pmk_options){ 0 }) };
 	int count = 1 + handles[0]->host->probes[0].counters;
 	char name[16];
 
 	for (int i = 1; i < count; i++) {
 		pmk_run_instructions(MILLION);
-		handles[i] = open_events(i % 2 ? "instructions:u" : "inst_retired/long/u", (struct pmk_options){ 0 });
+		handles[i] = open_events(i % 2 ? "instructions:u" : "inst_retired/long/u",
+					 (struct pmk_options){ 0 });
 	}
 	pmk_run_instructions(MILLION);
 	for (int i = 0; i < count; i++) {
@@ -86,7 +88,8 @@ static void check_total(uint64_t *last)
 {
 	uint64_t values[2] = { 0 };
 
-	faults += pmk_read(shared, values) < 0 || values[0] < *last || values[0] - *last > 1000 * MILLION;
+	faults += pmk_read(shared, values) < 0 || values[0] < *last ||
+		  values[0] - *last > 1000 * MILLION;
 	*last = values[0];
 }
 
@@ -154,7 +157,9 @@ static void read_from_everywhere(void)
 	pthread_sigmask(SIG_BLOCK, &alarm, NULL);
 	pthread_create(&other, NULL, keep_reading, &other_reads);
 	pthread_sigmask(SIG_UNBLOCK, &alarm, NULL);
-	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = read_in_handler, .sa_flags = SA_RESTART }, NULL);
+	sigaction(SIGALRM,
+		  &(struct sigaction){ .sa_handler = read_in_handler, .sa_flags = SA_RESTART },
+		  NULL);
 	setitimer(ITIMER_REAL, &often, NULL);
 	keep_reading(&own_reads);
 	setitimer(ITIMER_REAL, &(struct itimerval){ 0 }, NULL);
@@ -191,7 +196,8 @@ static void after_fork(void)
 
 static void software_event(void)
 {
-	pmk_counters *counters = open_events("instructions:u,task-clock", (struct pmk_options){ 0 });
+	pmk_counters *counters =
+		open_events("instructions:u,task-clock", (struct pmk_options){ 0 });
 	uint64_t values[2];
 
 	pmk_run_instructions(8 * MILLION);

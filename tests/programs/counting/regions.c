@@ -126,7 +126,8 @@ static void service(void)
 			uint64_t calls = result->regions[0]->calls;
 
 			with_calls++;
-			torn += value->count < calls * value->min || value->count > calls * value->max || value->min < 100;
+			torn += value->count < calls * value->min ||
+				value->count > calls * value->max || value->min < 100;
 		}
 		pmk_result_free(result);
 		if (round % 2)
@@ -169,10 +170,6 @@ static void across_cpus(void)
 }
 
 const struct scenario region_scenarios[] = {
-	{ "shapes", shapes },
-	{ "exited-threads", exited_threads },
-	{ "service", service },
-	{ "forked", forked },
-	{ "across-cpus", across_cpus },
-	{ 0 },
+	{ "shapes", shapes }, { "exited-threads", exited_threads }, { "service", service },
+	{ "forked", forked }, { "across-cpus", across_cpus },	    { 0 },
 };

@@ -9,7 +9,9 @@
 
 #define BOTH_EVENTS "instructions:u,cycles:u"
 
-enum { MILLION = 1000000 };
+enum {
+	MILLION = 1000000
+};
 
 struct scenario {
 	const char *name;

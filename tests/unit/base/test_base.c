@@ -39,7 +39,8 @@ UNIT_TEST(any_set_of_cpus_survives_being_written_and_read)
 
 UNIT_TEST(lists_of_cpus_may_have_spaces_but_not_nonsense)
 {
-	static const char *const bad[] = { "a", "3-1", "1,,2", "-1", "1-", "4096", "0 1", "99999999999999999999" };
+	static const char *const bad[] = { "a",	 "3-1",	 "1,,2", "-1",
+					   "1-", "4096", "0 1",	 "99999999999999999999" };
 	struct pmk_arena arena = { 0 };
 	struct pmk_cpuset set;
 
@@ -101,9 +102,11 @@ UNIT_TEST(every_name_is_found_as_the_table_grows)
 	static int items[1000];
 
 	for (int i = 0; i < 1000; i++)
-		assert_int_equal(pmk_names_add(&names, pmk_arena_printf(&arena, "%d", i), &items[i]), 0);
+		assert_int_equal(
+			pmk_names_add(&names, pmk_arena_printf(&arena, "%d", i), &items[i]), 0);
 	for (int i = 0; i < 1000; i++)
-		assert_ptr_equal(pmk_names_find(&names, pmk_arena_printf(&arena, "%d", i)), &items[i]);
+		assert_ptr_equal(pmk_names_find(&names, pmk_arena_printf(&arena, "%d", i)),
+				 &items[i]);
 	assert_null(pmk_names_find(&names, "1000"));
 	pmk_names_free(&names);
 	pmk_arena_free(&arena);

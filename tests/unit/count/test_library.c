@@ -3,6 +3,7 @@
 #include "unit.h"
 
 #include "analysis/result_reader.h"
+#include "base/file.h"
 
 #include <pmukit/pmukit.h>
 
@@ -25,9 +26,11 @@ UNIT_TEST(bad_options_are_refused)
 	assert_open_fails((struct pmk_options){ .size = 1 }, -EINVAL);
 	assert_open_fails((struct pmk_options){ .flags = 1 << 20 }, -EINVAL);
 	assert_open_fails((struct pmk_options){ .cpus = "0" }, -EINVAL);
-	assert_open_fails((struct pmk_options){ .target = PMK_TARGET_CPUS, .cpus = "4000" }, -ENODEV);
+	assert_open_fails((struct pmk_options){ .target = PMK_TARGET_CPUS, .cpus = "4000" },
+			  -ENODEV);
 	assert_open_fails((struct pmk_options){ .pid = INT32_MAX }, -ESRCH);
-	assert_open_fails((struct pmk_options){ .target = PMK_TARGET_PROCESS, .pid = INT32_MAX }, -ESRCH);
+	assert_open_fails((struct pmk_options){ .target = PMK_TARGET_PROCESS, .pid = INT32_MAX },
+			  -ESRCH);
 	assert_int_equal(pmk_read(NULL, NULL), -EINVAL);
 	assert_int_equal(pmk_start(NULL), -EINVAL);
 }
@@ -44,7 +47,8 @@ UNIT_TEST(options_of_older_and_newer_headers_work)
 	pmk_close(counters);
 	options.later = 1;
 	assert_int_equal(pmk_open(&counters, "cycles", &options.known), -E2BIG);
-	options.known = (struct pmk_options){ .size = offsetof(struct pmk_options, pid), .pid = -1 };
+	options.known =
+		(struct pmk_options){ .size = offsetof(struct pmk_options, pid), .pid = -1 };
 	assert_int_equal(pmk_open(&counters, "cycles", &options.known), 0);
 	pmk_close(counters);
 }
@@ -122,7 +126,8 @@ UNIT_TEST(past_a_limit_the_ends_still_match)
 	assert_int_equal(pmk_region_end(NULL), 0);
 	assert_int_equal(pmk_region_end(too_long), 0);
 	for (int depth = 0; depth < PMK_REGION_MAX_DEPTH + 5; depth++)
-		assert_int_equal(pmk_region_begin("deep"), depth < PMK_REGION_MAX_DEPTH ? 0 : -ENOSPC);
+		assert_int_equal(pmk_region_begin("deep"),
+				 depth < PMK_REGION_MAX_DEPTH ? 0 : -ENOSPC);
 	for (int depth = 0; depth < PMK_REGION_MAX_DEPTH + 5; depth++)
 		assert_int_equal(pmk_region_end("deep"), 0);
 	result = take_and_reset();
@@ -160,6 +165,28 @@ UNIT_TEST(a_threads_regions_outlive_it_and_survive_json)
 	free(text);
 }
 
+UNIT_TEST(a_stored_result_of_schema_1_opens_whole)
+{
+	struct pmk_result *result;
+	struct pmk_value **events;
+	char *text;
+	ssize_t length = pmk_read_file(SAMPLES "/stat-v1.json", 1 << 20, &text);
+
+	assert_true(length > 0);
+	assert_int_equal(pmk_result_parse("sample", text, length, &result), 0);
+	events = result->total->events;
+	assert_string_equal(events[0]->unit, "ns");
+	assert_in_range(events[1]->count, 32000000, 32500000);
+	assert_int_equal(events[1]->core_types[0]->count + events[1]->core_types[1]->count,
+			 events[1]->count);
+	assert_true(events[2]->status == PMK_PARTIAL && events[2]->coverage < 1);
+	assert_string_equal(events[3]->reason_id, "event-absent");
+	assert_in_range(result->regions[0]->parts[0]->events[0]->net, 8000000, 8000800);
+	assert_int_equal(result->warning_count, 1);
+	pmk_result_free(result);
+	free(text);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -169,6 +196,7 @@ int main(void)
 		cmocka_unit_test(a_mismatched_end_is_reported_and_spoils_nothing_else),
 		cmocka_unit_test(past_a_limit_the_ends_still_match),
 		cmocka_unit_test(a_threads_regions_outlive_it_and_survive_json),
+		cmocka_unit_test(a_stored_result_of_schema_1_opens_whole),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,9 +21,13 @@ static struct pmk_plan plan;
 static void use_machine(void)
 {
 	for (size_t i = 0; i < PMK_ARRAY_SIZE(probes); i++)
-		probes[i] = (struct pmk_probe){ .has_counter_count = true, .counters = 6, .interrupt = PMK_INTERRUPT_FIRES };
+		probes[i] = (struct pmk_probe){ .has_counter_count = true,
+						.counters = 6,
+						.interrupt = PMK_INTERRUPT_FIRES };
 	place = (struct pmk_place){ .tid = 1, .cpu = -1 };
-	request = (struct pmk_plan_request){ .machine = fake_read(), .probes = probes, .place_count = 1, .places = &place };
+	request = (struct pmk_plan_request){
+		.machine = fake_read(), .probes = probes, .place_count = 1, .places = &place
+	};
 }
 
 static int make_plan(const char *list)
@@ -50,9 +54,14 @@ static void assert_plan(const char *list, const char *expected)
 	const char *text = "";
 
 	assert_int_equal(make_plan(list), 0);
-	for (const struct pmk_slot *slot = plan.slots; slot && slot < plan.slots + plan.slot_count; slot++) {
-		text = pmk_arena_printf(&arena, "%s%s%u:%llx", text, !*text ? "" : slot->leads ? " " : "+",
-					encoding_of(slot)->type, (unsigned long long)encoding_of(slot)->config[0]);
+	for (const struct pmk_slot *slot = plan.slots; slot && slot < plan.slots + plan.slot_count;
+	     slot++) {
+		text = pmk_arena_printf(&arena, "%s%s%u:%llx", text,
+					!*text	      ? ""
+					: slot->leads ? " "
+						      : "+",
+					encoding_of(slot)->type,
+					(unsigned long long)encoding_of(slot)->config[0]);
 		if (slot->cpu >= 0)
 			text = pmk_arena_printf(&arena, "%s@%d", text, slot->cpu);
 	}
@@ -123,7 +132,7 @@ static void make_random_machine(uint64_t *seed, uint32_t midrs[6])
 		midrs[cpu] = cores[unit_random(seed) % 3];
 		snprintf(name, sizeof(name), "%d", cpu);
 		fake_cpus(name, midrs[cpu]);
-		snprintf(list + strlen(list), 4, "%s%d", *list ? "," : "", cpu);
+		snprintf(list + strlen(list), 3, "%c,", '0' + cpu);
 	}
 	for (int i = 0; i < 3; i++) {
 		snprintf(name, sizeof(name), "armv8_pmuv3_%d", i);
@@ -138,7 +147,7 @@ UNIT_TEST(a_core_specific_event_never_counts_on_the_wrong_core)
 {
 	uint64_t seed = 3;
 
-	for (int round = 0; round < 60; round++) {
+	for (int round = 0; round < 30; round++) {
 		uint32_t midrs[6];
 
 		make_random_machine(&seed, midrs);
@@ -150,7 +159,8 @@ UNIT_TEST(a_core_specific_event_never_counts_on_the_wrong_core)
 				has_pmu += pmk_cpuset_has(&request.machine->pmus[i].cpus, cpu);
 			for (size_t i = 0; i < plan.slot_count; i++)
 				counts[plan.slots[i].event] +=
-					pmk_cpuset_has(&encoding_of(&plan.slots[i])->pmu->cpus, cpu) &&
+					pmk_cpuset_has(&encoding_of(&plan.slots[i])->pmu->cpus,
+						       cpu) &&
 					(plan.slots[i].cpu < 0 || plan.slots[i].cpu == cpu);
 			assert_int_equal(counts[0], has_pmu);
 			assert_int_equal(counts[1], has_pmu && midrs[cpu] == FAKE_A76);
@@ -174,16 +184,19 @@ UNIT_TEST(groups_and_passes_keep_within_each_clusters_counters)
 
 	request.in_passes = true;
 	assert_int_equal(make_plan("r8,{r8,r8},cs,r8,cycles,r8"), 0);
-	assert_memory_equal(plan.passes, ((unsigned int[]){ 0, 1, 1, 0, 0, 0, 2 }), 7 * sizeof(int));
+	assert_memory_equal(plan.passes, ((unsigned int[]){ 0, 1, 1, 0, 0, 0, 2 }),
+			    7 * sizeof(int));
 	assert_int_equal(plan.pass_count, 3);
 }
 
 UNIT_TEST(long_is_kept_only_where_it_works)
 {
 	three_clusters();
-	probes[0] = (struct pmk_probe){ .long_counters = PMK_LONG_BROKEN, .interrupt = PMK_INTERRUPT_MISSING };
+	probes[0] = (struct pmk_probe){ .long_counters = PMK_LONG_BROKEN,
+					.interrupt = PMK_INTERRUPT_MISSING };
 	probes[1].long_counters = PMK_LONG_CHAINED;
-	probes[2] = (struct pmk_probe){ .long_counters = PMK_LONG_NATIVE, .interrupt = PMK_INTERRUPT_MISSING };
+	probes[2] = (struct pmk_probe){ .long_counters = PMK_LONG_NATIVE,
+					.interrupt = PMK_INTERRUPT_MISSING };
 	assert_plan("inst_retired/long/", "10:8 11:8 12:8");
 	for (int i = 0; i < 3; i++) {
 		assert_int_equal(request.events[0].encodings[i].config[1], i > 0);

@@ -21,7 +21,8 @@ static int parse(const char *list)
 
 UNIT_TEST(names_terms_groups_and_modifiers)
 {
-	assert_int_equal(parse(" cycles:uk , { r11:k, pmu/event = 0x8,long/ }:u,{a},p/x,name=mine/h"), 5);
+	assert_int_equal(
+		parse(" cycles:uk , { r11:k, pmu/event = 0x8,long/ }:u,{a},p/x,name=mine/h"), 5);
 	assert_string_equal(specs[0].name, "cycles:uk");
 	assert_true(specs[0].levels == (PMK_USER | PMK_KERNEL) && specs[0].group == -1);
 	assert_string_equal(specs[1].name, "r11:ku");
@@ -80,7 +81,8 @@ UNIT_TEST(any_text_is_refused_or_gives_named_events)
 		count = parse(list);
 		assert_true(count > 0 || count == -EINVAL);
 		for (int i = 0; i < count; i++)
-			assert_true(*specs[i].name && (specs[i].qualifier || specs[i].terms.count == 1));
+			assert_true(*specs[i].name &&
+				    (specs[i].qualifier || specs[i].terms.count == 1));
 		accepted += count > 0;
 	}
 	assert_true(accepted > 1000);
