@@ -59,6 +59,8 @@ static void add_shares(struct rows *rows, const char *place, const struct pmk_sc
 		       size_t event)
 {
 	const struct pmk_value *value = scope->events[event];
+	/* Percentages of an undercount would pass for shares of the whole. */
+	bool is_split = value->coverage == 1 || value->status == PMK_ESTIMATED;
 
 	for (size_t i = 0; i < value->core_type_count; i++) {
 		const struct pmk_value *share = value->core_types[i];
@@ -66,15 +68,15 @@ static void add_shares(struct rows *rows, const char *place, const struct pmk_sc
 		begin_row(rows, place, PMK_DIM, share);
 		pmk_table_cell(&rows->table, PMK_DIM, "  %s", share->name);
 		add_rate(&rows->table, cli_rate_of(scope, event, i));
-		if (value->count && pmk_status_has_value(share->status))
+		if (is_split && value->count && pmk_status_has_value(share->status))
 			pmk_table_cell(
 				&rows->table, PMK_DIM, "%s%%",
 				pmk_decimal(100 * (double)share->count / (double)value->count, 1)
 					.text);
 		else
 			pmk_table_text(&rows->table, PMK_PLAIN, NULL);
-		pmk_table_status(&rows->table, share);
 		add_real_event(&rows->table, real_event(value, share));
+		pmk_table_status(&rows->table, share);
 	}
 }
 
@@ -93,10 +95,10 @@ static void add_scope(struct rows *rows, const char *place, const struct pmk_sco
 				       pmk_decimal(variation, 2).text);
 		else
 			pmk_table_text(&rows->table, PMK_PLAIN, NULL);
-		pmk_table_status(&rows->table, value);
 		add_real_event(&rows->table, value->core_type_count == 1
 						     ? real_event(value, value->core_types[0])
 						     : NULL);
+		pmk_table_status(&rows->table, value);
 		if (has_value && value->core_type_count > 1)
 			add_shares(rows, place, scope, i);
 	}
