@@ -65,6 +65,7 @@ def main() -> int:
         commands = [
             *on_files([sys.executable, "-m", "mypy"], [f for f in python if f.parts[0] != "tests"]),
             *on_files([sys.executable, "-m", "flake8"], python),
+            [sys.executable, "scripts/layers.py"],
             *on_files(["shellcheck"], [file for file in files if is_shell_script(file)]),
             *on_files(["clang-format", "--dry-run", "-Werror"], c_family),
             *tidy_commands([file for file in c_family if file.suffix in (".c", ".cpp")]),
