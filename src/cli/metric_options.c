@@ -68,11 +68,14 @@ int cli_check_event_files(const struct pmk_machine *machine)
 	return 0;
 }
 
-static int check_against_host(void)
+int cli_check_event_files_here(void)
 {
 	struct pmk_host *host;
-	int error = pmk_host_get(&host);
+	int error;
 
+	if (!pmk_all_additions())
+		return 0;
+	error = pmk_host_get(&host);
 	if (error)
 		return error;
 	error = cli_check_event_files(&host->machine);
@@ -84,7 +87,7 @@ int cli_prepare_metrics(struct pmk_machine_metrics *metrics, const char *request
 			const char **events)
 {
 	const char *own, *of_regions;
-	int error = pmk_all_additions() ? check_against_host() : 0;
+	int error = cli_check_event_files_here();
 
 	if (error || !request)
 		return error;

@@ -15,6 +15,7 @@ int cli_add_metrics(struct pmk_arena *arena, const char **request, const char *a
 
 /* Refuses a file that names no core where it would count on the wrong one. */
 int cli_check_event_files(const struct pmk_machine *machine);
+int cli_check_event_files_here(void);
 
 /*
  * Before counting on this machine: adds the events of the request, which may be NULL, to `events`,

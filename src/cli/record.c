@@ -40,9 +40,7 @@ static void warn_of_foreseen_flaws(struct record_command *command)
 
 		if (flaw.status)
 			print_paragraph(arena, 0, flaw.reason_id,
-					pmk_arena_printf(arena,
-							 "pmukit: %s will miss samples (without "
-							 "-e, a source that works is chosen): %s",
+					pmk_arena_printf(arena, "pmukit: %s will miss samples: %s",
 							 sampler->events[i].name, flaw.reason));
 	}
 	fflush(stderr);
@@ -132,12 +130,33 @@ static int start(struct record_command *command)
 	}
 	error = pmk_recorder_open(&command->recorder, options->output_path, options->events,
 				  &options->target, &options->sampling);
+	if (error == -EOPNOTSUPP && options->events)
+		return pmk_fail(error, "%s; without -e, a source that works is chosen",
+				pmk_error());
 	if (error)
 		return error;
 	warn_of_foreseen_flaws(command);
 	/* A mistyped command must not push the last profile aside. */
 	error = options->command ? cli_child_release(&command->child) : 0;
 	return error ? error : pmk_writer_publish(&command->recorder.writer);
+}
+
+static void await_command(struct record_command *command)
+{
+	while (command->child.pid)
+		cli_wait(&command->child, CLI_NO_DEADLINE);
+}
+
+/* Its events may end before it does, and only its end tells how long it ran. */
+static void await_sampled_command(struct record_command *command)
+{
+	struct pmk_recorder *recorder = &command->recorder;
+
+	if (!command->options.samples_command || pmk_recorder_flush(recorder) < 0)
+		return;
+	await_command(command);
+	if (command->options.target.flags & PMK_FOLLOW_CHILDREN)
+		recorder->target_cpu_ns = command->child.user_ns + command->child.system_ns;
 }
 
 static int record(struct record_command *command)
@@ -149,8 +168,11 @@ static int record(struct record_command *command)
 		error = follow(command);
 	if (error)
 		return error;
+	await_sampled_command(command);
 	error = pmk_recorder_finish(&command->recorder, command->arguments, &summary);
-	if (summary && !error)
+	if (error && command->recorder.write_error)
+		return pmk_fail(error, "%s; it holds the samples up to there", pmk_error());
+	if (!error)
 		conclude(command, summary);
 	return error;
 }
@@ -172,8 +194,7 @@ static int run(struct record_command *command)
 		status = cli_finish(error);
 	fflush(stderr);
 	cli_child_abandon(&command->child);
-	while (command->child.pid)
-		cli_wait(&command->child, CLI_NO_DEADLINE);
+	await_command(command);
 	if (command->wakeups >= 0)
 		close(command->wakeups);
 	return status;

@@ -2,9 +2,11 @@
 /* The command line of `pmukit record`. */
 #include "cli/record_options.h"
 
+#include "analysis/event_file.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "cli/metric_options.h"
 #include "cli/target.h"
 
 #include <string.h>
@@ -16,6 +18,7 @@ enum {
 
 enum {
 	CALL_GRAPH = 256,
+	EVENT_FILE,
 	ALL_USER,
 	ALL_KERNEL,
 	STRICT
@@ -23,6 +26,7 @@ enum {
 
 static const struct option long_options[] = {
 	{ "event", required_argument, NULL, 'e' },
+	{ "event-file", required_argument, NULL, EVENT_FILE },
 	{ "count", required_argument, NULL, 'c' },
 	{ "freq", required_argument, NULL, 'F' },
 	{ "call-graph", required_argument, NULL, CALL_GRAPH },
@@ -48,22 +52,22 @@ void cli_record_print_help(void)
 	      "Sample into a perf.data file, and hold the samples against the counter.\n"
 	      "\n"
 	      "What to sample:\n"
-	      "  -e, --event LIST        default: cycles, or the CPU clock where they cannot be\n"
-	      "      --all-user          user mode alone; --all-kernel: the kernel alone\n"
-	      "  -a, --all-cpus          everything on every CPU\n"
-	      "  -C, --cpu CPUS          everything on these CPUs, such as 0-3,6\n"
-	      "  -p, --pid PIDS          processes that are running; -t, --tid: threads\n"
-	      "  -i, --no-inherit        not the threads and processes that start later\n"
+	      "  -e, --event LIST          default: cycles or, if they fail, the CPU clock\n"
+	      "      --all-user            user mode alone; --all-kernel: the kernel alone\n"
+	      "  -a, --all-cpus            everything on every CPU\n"
+	      "  -C, --cpu CPUS            everything on these CPUs, such as 0-3,6\n"
+	      "  -p, --pid PIDS            processes that are running; -t, --tid: threads\n"
+	      "  -i, --no-inherit          not the threads and processes that start later\n" CLI_EVENT_FILE_HELP
 	      "How:\n"
-	      "  -F, --freq HZ           about so many samples a second (default 4000), or max\n"
-	      "  -c, --count PERIOD      or one every PERIOD events\n"
-	      "  -g                      with stacks, by frame pointer\n"
-	      "      --call-graph MODE   fp, or dwarf[,BYTES] for code without frame pointers\n"
-	      "  -m, --mmap-pages SIZE   each CPU's buffer: pages, or bytes as in 512K, 8M\n"
+	      "  -F, --freq HZ             about so many samples a second (4000), or max\n"
+	      "  -c, --count PERIOD        or one every PERIOD events\n"
+	      "  -g                        with stacks, by frame pointer\n"
+	      "      --call-graph MODE     fp, or dwarf[,BYTES] for code without them\n"
+	      "  -m, --mmap-pages SIZE     each CPU's buffer: pages, or bytes as in 512K, 8M\n"
 	      "Output:\n"
-	      "  -o, --output FILE       default: perf.data; an earlier one becomes FILE.old\n"
-	      "  -q, --quiet             print nothing about a profile that is exact\n"
-	      "      --strict            exit with 3 unless it is exact, as an empty one does\n"
+	      "  -o, --output FILE         default: perf.data; an earlier one becomes FILE.old\n"
+	      "  -q, --quiet               print nothing about a profile that is exact\n"
+	      "      --strict              exit with 3 unless it is exact, as an empty one does\n"
 	      "\n"
 	      "Examples:\n"
 	      "  pmukit record -g -- ./server --selftest && pmukit report\n"
@@ -122,6 +126,8 @@ static int take_option(struct cli_record_options *options, struct cli_target *ta
 	case 'e':
 		options->events = cli_joined(&options->arena, options->events, optarg);
 		return 0;
+	case EVENT_FILE:
+		return load_event_file(optarg);
 	case 'c':
 		return cli_parse_number("-c", optarg, 1, INT64_MAX, &sampling->period);
 	case 'F':
@@ -179,5 +185,6 @@ int cli_record_parse(int argc, char **argv, struct cli_record_options *options)
 			"nothing to sample: give a command, or -a, -C, -p or -t (see --help)");
 	if (options->sampling.period && options->sampling.frequency)
 		return pmk_fail(EINVAL, "-c and -F cannot go together");
-	return pmk_arena_check(&options->arena);
+	error = cli_check_event_files_here();
+	return error ? error : pmk_arena_check(&options->arena);
 }

@@ -15,6 +15,9 @@ static void set_levels(struct perf_event_attr *attr, unsigned int levels)
 	attr->exclude_user = !(levels & PMK_USER);
 	attr->exclude_kernel = !(levels & PMK_KERNEL);
 	attr->exclude_hv = !(levels & PMK_HYPERVISOR);
+	/* Some kernels take asking for the kernel's frames as asking for the kernel. */
+	attr->exclude_callchain_kernel =
+		attr->exclude_kernel && attr->sample_type & PERF_SAMPLE_CALLCHAIN;
 }
 
 void pmk_attempt_describe(struct pmk_attempt *attempt)

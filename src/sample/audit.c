@@ -29,6 +29,7 @@ struct audit {
 	const struct pmk_evidence *evidence;
 	struct pmk_sampled_event *event;
 	uint64_t period; /* the longest that can be unfinished */
+	uint64_t throttled_idle;
 	uint64_t unseen_ns;
 	uint64_t waited_ns;
 	const struct pmk_verdict *unseen;
@@ -76,6 +77,7 @@ static void add_up(struct audit *audit)
 		event->sampled += cpu->delivery.sampled;
 		event->lost += cpu->delivery.lost;
 		event->throttled += cpu->delivery.throttled;
+		audit->throttled_idle += cpu->delivery.throttled_idle;
 		event->running_ns += cpu->running_ns;
 		event->enabled_ns += PMK_MAX(cpu->target_ns, cpu->running_ns);
 		audit->period = PMK_MAX(audit->period, cpu->delivery.longest_period);
@@ -142,48 +144,71 @@ static void find_shortfall(struct audit *audit)
 	}
 }
 
-static void explain_shortfall(struct audit *audit)
+/* The start of a reason; empty where there is no shortfall, or no sample to speak of. */
+static const char *extent_of_shortfall(const struct audit *audit)
 {
 	const struct pmk_sampled_event *event = audit->event;
-	const struct pmk_cpu_evidence *worst = audit->worst;
-	const char *extent = pmk_arena_printf(audit->arena, "the samples cover %s%% of the count",
-					      percent(event->sampled, event->count).text);
 
-	if (audit->suspect)
-		missing(audit, audit->suspect->reason_id, "%s: %s", extent, audit->suspect->reason);
-	else if (!worst || event->throttled || event->lost)
-		return;
-	else if (audit->evidence->is_clock)
-		missing(audit, "timer-late",
-			"%s: the timer came late, as when a host keeps a virtual CPU waiting or "
-			"the period is too short",
-			extent);
-	else if (!worst->delivery.samples)
-		missing(audit, "irq-not-firing",
-			"%s: the overflow interrupt never arrived on CPU %d", extent, worst->cpu);
-	else
-		missing(audit, "overflow-late",
-			"%s: overflow interrupts came more than a period late, most of all on CPU "
-			"%d; a longer period may help",
-			extent, worst->cpu);
+	if (!event->samples || !(event->shortfall || audit->suspect))
+		return "";
+	return pmk_arena_printf(audit->arena, "the samples cover %s%% of the count: ",
+				percent(event->sampled, event->count).text);
 }
 
-static void explain_drops(struct audit *audit)
+/* For a shortfall that nothing else accounts for. */
+static void blame_interrupts(struct audit *audit, const char *extent)
+{
+	if (audit->evidence->is_clock)
+		missing(audit, "timer-late",
+			"%sthe timer came late, as when a host keeps a virtual CPU waiting or the "
+			"period is too short",
+			extent);
+	else if (!audit->worst->delivery.samples)
+		missing(audit, "irq-not-firing", "%sthe overflow interrupt never arrived on CPU %d",
+			extent, audit->worst->cpu);
+	else
+		missing(audit, "overflow-late",
+			"%soverflow interrupts came more than a period late, most of all on CPU %d; "
+			"a longer period may help",
+			extent, audit->worst->cpu);
+}
+
+static void explain_throttling(struct audit *audit, const char *extent)
+{
+	uint64_t times = audit->event->throttled;
+
+	/* The kernel's limit is on interrupts between two ticks, however far apart those are. */
+	missing(audit, "throttled", "%sthe kernel paused the event %s time%s %s", extent,
+		pmk_grouped(times).text, times == 1 ? "" : "s",
+		audit->throttled_idle == times
+			? "on an idle CPU, which has no tick to end the pause; idle time and the "
+			  "moments after it are under-represented"
+			: "for interrupting too often; sample less often, or raise "
+			  "kernel.perf_event_max_sample_rate");
+}
+
+static void explain_missing_samples(struct audit *audit)
 {
 	const struct pmk_sampled_event *event = audit->event;
+	const char *extent = extent_of_shortfall(audit);
 
-	if (event->lost)
+	if (audit->suspect) {
+		missing(audit, audit->suspect->reason_id, "%s%s", extent, audit->suspect->reason);
+		extent = "";
+	}
+	if (event->lost) {
 		missing(audit, "samples-lost",
-			"%s of %s samples found the buffer of %zu KiB full; sample less often, or "
+			"%s%s of %s samples found the buffer of %zu KiB full; sample less often, or "
 			"allow a larger buffer",
-			pmk_grouped(event->lost).text,
+			extent, pmk_grouped(event->lost).text,
 			pmk_grouped(event->lost + event->samples).text,
 			audit->evidence->buffer_bytes / 1024);
+		extent = "";
+	}
 	if (event->throttled)
-		missing(audit, "throttled",
-			"the kernel paused the event %s time%s for interrupting too often; sample "
-			"less often, or raise kernel.perf_event_max_sample_rate",
-			pmk_grouped(event->throttled).text, event->throttled == 1 ? "" : "s");
+		explain_throttling(audit, extent);
+	if (audit->worst && event->status == PMK_EXACT)
+		blame_interrupts(audit, extent);
 }
 
 static void explain_time(struct audit *audit)
@@ -263,8 +288,7 @@ void pmk_audit(struct pmk_arena *arena, const struct pmk_evidence *evidence,
 		return;
 	}
 	find_shortfall(&audit);
-	explain_shortfall(&audit);
-	explain_drops(&audit);
+	explain_missing_samples(&audit);
 	explain_time(&audit);
 	if (evidence->has_counts && !event->samples && event->status < PMK_NOT_COUNTED)
 		explain_emptiness(&audit);

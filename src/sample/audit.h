@@ -15,6 +15,7 @@ struct pmk_delivery {
 	uint64_t longest_period;
 	uint64_t lost;
 	uint64_t throttled;
+	uint64_t throttled_idle; /* how often that was in the idle task */
 };
 
 struct pmk_cpu_evidence {

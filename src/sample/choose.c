@@ -122,6 +122,8 @@ struct pmk_verdict pmk_foreseen_flaw(const pmk_sampler *sampler, size_t event)
 	for (size_t i = 0; i < sampler->buffer_count && !flaw.status; i++) {
 		size_t encoding = pmk_encoding_on(&sampler->events[event], &sampler->buffers[i]);
 
+		if (!sampler->buffers[i].is_sampled)
+			continue;
 		flaw = sampler->events[event].encodings[encoding].absent;
 		if (!flaw.status)
 			flaw = sampler->channels[event].suspects[encoding];

@@ -39,6 +39,12 @@ static void tally_sample(pmk_sampler *sampler, struct pmk_buffer *buffer,
 	delivery->longest_period = PMK_MAX(delivery->longest_period, period);
 }
 
+static void tally_throttling(struct pmk_delivery *delivery, const struct pmk_record_tail *tail)
+{
+	delivery->throttled++;
+	delivery->throttled_idle += tail->tid == 0;
+}
+
 static void tally_other(pmk_sampler *sampler, struct pmk_buffer *buffer,
 			const struct perf_event_header *record)
 {
@@ -54,7 +60,7 @@ static void tally_other(pmk_sampler *sampler, struct pmk_buffer *buffer,
 	if (record->type == PERF_RECORD_LOST)
 		buffer->deliveries[event == PMK_TRACKER ? 0 : event].lost += words[1];
 	else if (record->type == PERF_RECORD_THROTTLE && event != PMK_TRACKER)
-		buffer->deliveries[event].throttled++;
+		tally_throttling(&buffer->deliveries[event], tail);
 	else if (record->type == PERF_RECORD_FORK)
 		sampler->forks++;
 	else if (record->type == PERF_RECORD_MMAP2 && sampler->observer.see)

@@ -39,12 +39,13 @@ static int copy_sampling(const struct pmk_sampling *given, struct pmk_sampling *
 	return 0;
 }
 
-static void add_buffer(pmk_sampler *sampler, int cpu)
+static void add_buffer(pmk_sampler *sampler, int cpu, bool is_sampled)
 {
 	const struct pmk_machine *machine = &sampler->host->machine;
 	struct pmk_buffer *buffer = &sampler->buffers[sampler->buffer_count++];
 
 	buffer->cpu = cpu;
+	buffer->is_sampled = is_sampled;
 	buffer->deliveries =
 		pmk_arena_alloc(&sampler->arena, sampler->event_count, sizeof(struct pmk_delivery));
 	for (size_t i = 0; i < machine->cluster_count; i++)
@@ -58,6 +59,7 @@ static int find_places_and_buffers(pmk_sampler *sampler)
 	const struct pmk_machine *machine = &sampler->host->machine;
 	int count = pmk_find_places(&sampler->arena, machine, &sampler->target, &sampler->places);
 	size_t cpus = pmk_cpuset_count(&machine->online);
+	struct pmk_cpuset sampled = { 0 };
 
 	if (count < 0)
 		return count;
@@ -67,13 +69,12 @@ static int find_places_and_buffers(pmk_sampler *sampler)
 	sampler->watches = pmk_arena_alloc(&sampler->arena, cpus + 1, sizeof(struct pollfd));
 	if (!sampler->buffers)
 		return pmk_out_of_memory();
-	if (sampler->target.target == PMK_TARGET_CPUS) {
-		for (int i = 0; i < count; i++)
-			add_buffer(sampler, sampler->places[i].cpu);
-	} else {
-		pmk_cpuset_for_each(cpu, &machine->online)
-			add_buffer(sampler, cpu);
-	}
+	if (sampler->target.target != PMK_TARGET_CPUS)
+		sampled = machine->online;
+	for (int i = 0; sampler->target.target == PMK_TARGET_CPUS && i < count; i++)
+		pmk_cpuset_add(&sampled, sampler->places[i].cpu);
+	pmk_cpuset_for_each(cpu, sampler->observer.see ? &machine->online : &sampled)
+		add_buffer(sampler, cpu, pmk_cpuset_has(&sampled, cpu));
 	return pmk_arena_check(&sampler->arena);
 }
 

@@ -31,6 +31,7 @@ struct pmk_stream {
 struct pmk_buffer {
 	int cpu;
 	size_t cluster;
+	bool is_sampled; /* else it only tracks: a process may exec here and then move on */
 	struct pmk_ring ring;
 	uint64_t tallied;		 /* the position up to which records are in `deliveries` */
 	struct pmk_delivery *deliveries; /* by event */

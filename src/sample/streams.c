@@ -135,8 +135,8 @@ static int open_event(pmk_sampler *sampler, size_t event, pid_t tid, size_t buff
 
 	attempt.event = &sampler->events[event];
 	attempt.encoding = &attempt.event->encodings[encoding];
-	pmk_attempt_describe(&attempt);
 	describe_event(sampler, channel, &attempt.attr);
+	pmk_attempt_describe(&attempt);
 	if (!channel->attr.size)
 		channel->attr = attempt.attr;
 	if (!pmk_encoding_counts(attempt.encoding))
@@ -158,6 +158,8 @@ static int open_on(pmk_sampler *sampler, pid_t tid, size_t buffer)
 {
 	int error = open_tracker(sampler, tid, buffer);
 
+	if (!sampler->buffers[buffer].is_sampled)
+		return PMK_MIN(error, 0);
 	for (size_t i = 0; i < sampler->event_count && !error; i++)
 		error = open_event(sampler, i, tid, buffer);
 	return PMK_MIN(error, 0);
@@ -261,11 +263,10 @@ int pmk_map_buffers(pmk_sampler *sampler)
 		sampler->buffer_bytes /= 2;
 	}
 	if (error == -EPERM)
-		return pmk_fail(
-			error,
-			"not even %zu KiB for each of %zu CPUs can be locked for samples; "
-			"raise ulimit -l or kernel.perf_event_mlock_kb, or end other profilers",
-			sampler->buffer_bytes / 1024, sampler->buffer_count);
+		return pmk_fail(error,
+				"not even %zu KiB for each CPU can be locked for samples; raise "
+				"ulimit -l or kernel.perf_event_mlock_kb, or end other profilers",
+				sampler->buffer_bytes / 1024);
 	if (error)
 		return pmk_fail(error, "cannot map a buffer for samples: %s", strerror(-error));
 	return redirect_streams(sampler);

@@ -8,6 +8,16 @@
 
 #include <string.h>
 
+static const struct pmk_verdict records_lost = {
+	PMK_PARTIAL, "records-lost",
+	"records of mappings or threads were lost, so some samples may get no name or a wrong one"
+};
+
+static const struct pmk_verdict cpus_changed = {
+	PMK_PARTIAL, "cpus-changed",
+	"CPUs went online or offline meanwhile, and one that came online was not sampled"
+};
+
 struct reading {
 	struct pmk_reading counter;
 	uint64_t lost; /* with PMK_READ_LOST */
@@ -18,6 +28,7 @@ struct gathering {
 	struct pmk_sample_summary *summary;
 	struct pmk_cpu_evidence *cpus; /* by event, then by buffer */
 	bool has_counts;
+	bool cpus_changed;
 };
 
 static struct pmk_cpu_evidence *evidence_on(const struct gathering *gathering, size_t event,
@@ -64,6 +75,7 @@ static int read_counters(struct gathering *gathering)
 		error = read_stream(gathering, &sampler->streams[i]);
 	for (size_t i = 0; i < sampler->buffer_count; i++)
 		pmk_tally(sampler, &sampler->buffers[i]);
+	gathering->cpus_changed = pmk_machine_is_stale(&sampler->host->machine);
 	return error;
 }
 
@@ -77,6 +89,10 @@ static void add_buffer_evidence(const struct gathering *gathering, size_t event,
 	struct pmk_cpu_evidence *cpu = evidence_on(gathering, event, index);
 	uint64_t lost_by_streams = cpu->delivery.lost;
 
+	if (!buffer->is_sampled) {
+		cpu->target_ns = 0;
+		return;
+	}
 	cpu->cpu = buffer->cpu;
 	cpu->delivery = buffer->deliveries[event];
 	if (gathering->has_counts && sampler->common.read_format & PMK_READ_LOST)
@@ -114,11 +130,10 @@ static void audit_event(const struct gathering *gathering, size_t index,
 					       .note = event->note };
 	pmk_audit(&sampler->summary_arena, &evidence, sampled);
 	pmk_add_flaw(&sampler->summary_arena, sampled, channel->stand_in);
-	if (gathering->summary->lost_records && sampler->observer.see && sampled->samples)
-		pmk_add_flaw(&sampler->summary_arena, sampled,
-			     (struct pmk_verdict){ PMK_PARTIAL, "records-lost",
-						   "records of mappings or threads were lost, so "
-						   "some samples may get no name or a wrong one" });
+	if (gathering->summary->lost_records && sampler->observer.see)
+		pmk_add_flaw(&sampler->summary_arena, sampled, records_lost);
+	if (gathering->cpus_changed)
+		pmk_add_flaw(&sampler->summary_arena, sampled, cpus_changed);
 }
 
 static int summarize(pmk_sampler *sampler, bool has_counts,

@@ -3,11 +3,20 @@
 #include "profile/record/recorder.h"
 
 #include "base/error.h"
+#include "base/text.h"
+#include "base/util.h"
 #include "profile/record/features.h"
 #include "profile/record/ledger.h"
 #include "profile/record/synthesize.h"
 
 #include <stdlib.h>
+
+/* A process spends some time before its exec and after its events have ended, which is no escape.
+ */
+enum {
+	ESCAPED_SHARE = 4,
+	ESCAPED_NS = 20000000
+};
 
 static const struct pmk_verdict unfinished = {
 	PMK_PARTIAL, "recording-unfinished",
@@ -80,6 +89,22 @@ static void add_write_failure(struct pmk_recorder *recorder,
 						      pmk_arena_printf(&recorder->arena,
 								       "recording ended early: %s",
 								       recorder->write_failure) });
+}
+
+static void add_escape(struct pmk_recorder *recorder, const struct pmk_sample_summary *summary)
+{
+	uint64_t used_ns = recorder->target_cpu_ns;
+	uint64_t unseen_ns = pmk_excess(used_ns, summary->events[0]->enabled_ns);
+	struct pmk_verdict escape = { PMK_PARTIAL, "target-escaped", NULL };
+
+	if (recorder->write_error || unseen_ns < PMK_MAX(used_ns / ESCAPED_SHARE, ESCAPED_NS))
+		return;
+	escape.reason = pmk_arena_printf(
+		&recorder->arena,
+		"%s of the command's %s of CPU time were out of sight: the kernel ends sampling "
+		"where a set-user-ID program starts; record that as its own user, or with -a",
+		pmk_duration(unseen_ns).text, pmk_duration(used_ns).text);
+	add_flaw_to_all(recorder, summary, escape);
 }
 
 static void commit(struct pmk_recorder *recorder, const struct pmk_sample_summary *summary)
@@ -167,6 +192,7 @@ int pmk_recorder_finish(struct pmk_recorder *recorder, char *const *arguments,
 	if (error < 0)
 		return error;
 	add_write_failure(recorder, *summary);
+	add_escape(recorder, *summary);
 	/* All samples are there without the features, so their failure spoils no verdict. */
 	remember_failure(recorder, pmk_write_features(&recorder->writer, recorder->sampler,
 						      &recorder->binaries, arguments));

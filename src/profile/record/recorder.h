@@ -15,6 +15,7 @@ struct pmk_recorder {
 	int write_error; /* the first; nothing is added after it */
 	const char *write_failure;
 	uint64_t committed_size;
+	uint64_t target_cpu_ns; /* all that the target used, if the caller knows that */
 };
 
 /*

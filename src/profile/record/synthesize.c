@@ -210,11 +210,13 @@ static void put_process(struct synthesis *synthesis, pid_t pid)
 
 static void put_process_of(struct synthesis *synthesis, pid_t tid)
 {
-	char status[1024], field[32];
+	char status[1024], buffer[32];
+	const char *group = NULL;
 	uint64_t pid;
 
-	if (pmk_read_text(status, sizeof(status), "/proc/%d/status", (int)tid) &&
-	    pmk_find_field(status, "Tgid", field, sizeof(field)) && pmk_parse_u64(field, 10, &pid))
+	if (pmk_read_text(status, sizeof(status), "/proc/%d/status", (int)tid))
+		group = pmk_find_field(status, "Tgid", buffer, sizeof(buffer));
+	if (group && pmk_parse_u64(group, 10, &pid))
 		put_process(synthesis, (pid_t)pid);
 }
 
