@@ -19,3 +19,11 @@ target_compile_definitions(hot PRIVATE _GNU_SOURCE)
 target_compile_options(hot PRIVATE -fno-omit-frame-pointer -fasynchronous-unwind-tables)
 target_link_libraries(hot PRIVATE pmukit_static)
 add_subdirectory(counting)
+
+
+add_executable(sampling sampling.c)
+target_compile_definitions(sampling PRIVATE _GNU_SOURCE)
+target_link_libraries(sampling PRIVATE pmukit_static)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  target_compile_options(sampling PRIVATE -mbranch-protection=pac-ret+leaf)
+endif()

@@ -1,0 +1,184 @@
+"""pmukit record on a healthy machine: targets, rates, limits, and every way for a run to end."""
+import pytest
+
+from support import paths
+from support.recording import KNOWN, record_each
+
+RECORD = f"pmukit record {KNOWN}"
+UNTIL_DONE = "until [ -e done ]; do sleep 0.1; done"
+SYSCTL = "/proc/sys/kernel/perf_event"
+
+COMMANDS = {
+    "plain": f"{RECORD} -q hot",
+    "child": f"{RECORD} hot 8000000 fork",
+    "no_inherit": f"{RECORD} -i hot 8000000 fork",
+    "threads": f"{RECORD} hot 8000000 threads",
+    "attached": f"""hot 8000000 wait & target=$!; sleep 0.1
+        (sleep 0.1; kill -USR1 $target) & {RECORD} -p $target""",
+    "attached_crew": f"""workload crew=2050000 & target=$!; sleep 0.1
+        (sleep 0.1; kill -USR1 $target) & {RECORD} -p $target""",
+    "all_cpus": f"""hot 8000000 wait & target=$!; sleep 0.1
+        {RECORD} -a -- sh -c "kill -USR1 $target; sleep 0.1" """,
+    "frequency": "pmukit record -F 1000 hot 100000000",
+    "kernel": "pmukit record -e cycles -c 100000 workload calls=20000; pmukit report",
+    "bursts": "pmukit record workload 5000000 sleep=20 calls=5000 sleep=30 100000 sleep=5 9000000",
+    "several": "pmukit record -c 100000 -e cycles:u,cpu-clock -e l1d_cache hot",
+    "faults": "pmukit record -e page-faults -c 10 dd if=/dev/zero of=/dev/null bs=4M count=1",
+    "multiplexed": f"pmukit record -e {','.join(['cycles'] * 9)} hot 40000000",
+    "lost": "pmukit record -e cycles:u -c 20000 -m 1 chrt -f 1 hot 20000000",
+    "too_short": "pmukit record -c 1000000000 hot",
+    "idle": "sleep 5 & sleep 0.1; pmukit record -p $! sleep 0.1",
+
+    "failing": f"{RECORD} sh -c 'hot; exit 7'",
+    "crash": f"{RECORD} hot 8000000 crash",
+    "interrupted": f"{RECORD} hot 8000000 linger & {UNTIL_DONE}; kill -INT $!; wait $!",
+    "killed": f"{RECORD} hot 8000000 linger & {UNTIL_DONE}; sleep 0.5; kill -KILL $!; wait $!",
+    "disk_full": """mkdir small; mount -t tmpfs -o size=32k none small
+        pmukit record -e cycles:u -c 20000 -m 4 -o small/p sh -c 'hot 40000000; echo ended'
+        status=$?; cp small/p perf.data; umount small; exit $status""",
+    "size_limit": "ulimit -f 16; pmukit record -e cycles:u -c 20000 hot",
+    "again": f"""echo earlier >perf.data; {RECORD} -q nosuch; echo $?; ls
+        {RECORD} -q hot; cat perf.data.old; stat -c %a perf.data""",
+
+    "forbidden": f"su user -c '{RECORD} /work/hot'",
+    "user_only": f"""echo 2 >{SYSCTL}_paranoid
+        su user -c 'ulimit -l 0; pmukit record -c 200000 --call-graph dwarf /work/hot'""",
+    "setuid": f"""cp ../hot suid; chmod u+s suid
+        su user -c '{RECORD} sh -c "/work/hot; ./suid 50000000"'""",
+    "little_memory": f"""echo 8 >{SYSCTL}_mlock_kb; su user -c 'ulimit -l 0; {RECORD} /work/hot'""",
+    "no_memory": f"""echo 0 >{SYSCTL}_mlock_kb; su user -c 'ulimit -l 0; {RECORD} /work/hot'""",
+
+    "container": f"""mkdir inside; export HOME=$PWD
+        {RECORD} unshare -m sh -c 'mount -t tmpfs none inside; cp ../hot inside
+            inside/hot 8000000 linger & sleep 1; kill $!'
+        cmp .debug/.build-id/*/*/elf ../hot""",
+    "slow_limit": f"echo 1000 >{SYSCTL}_max_sample_rate; pmukit record hot 40000000",
+}
+
+
+@pytest.fixture(scope="module")
+def recorded():
+    return record_each(COMMANDS, add=[paths.program("workload")])
+
+
+@pytest.mark.parametrize("case", ["plain", "child", "attached", "little_memory"])
+def test_known_answer(recorded, case):
+    recorded[case].run.check()
+    recorded[case].assert_known_answer()
+    assert recorded[case].verdict == ("exact", None)
+
+
+def test_all_cpus_name_a_process_that_was_running(recorded):
+    symbols = recorded["all_cpus"].samples_by("symbols")
+    assert (symbols["hot"], symbols["cold"]) == (pytest.approx(60, abs=2), pytest.approx(20, abs=2))
+
+
+def test_quiet_prints_nothing_of_an_exact_profile(recorded):
+    assert recorded["plain"].message == ""
+    assert "cycles:u: 80 samples, exact" in recorded["attached"].message
+
+
+def test_children_can_be_left_out(recorded):
+    assert set(recorded["no_inherit"].samples_by("symbols")) == {"cold"}
+
+
+@pytest.mark.parametrize("case, each", [("threads", 80), ("attached_crew", 20)])
+def test_all_of_8_threads_are_sampled(recorded, case, each):
+    busy = [row["samples"] for row in recorded[case].report["threads"] if row["samples"] > 2]
+    assert busy == [pytest.approx(each, abs=2)] * 8
+    assert recorded[case].verdict == ("exact", None)
+
+
+def test_a_frequency_is_kept_and_weighted_by_period(recorded):
+    report = recorded["frequency"].report
+    assert report["samples"] == pytest.approx(100, abs=25) and report["status"] == "exact"
+    assert report["weight"] == pytest.approx(report["count"], rel=0.02)
+    assert report["symbols"][0]["weight"] / report["weight"] == pytest.approx(0.75, abs=0.03)
+
+
+def test_a_frequency_stays_under_the_kernels_limit(recorded):
+    assert "1,000 Hz" in recorded["slow_limit"].report["note"]
+
+
+def test_the_kernel_is_sampled(recorded):
+    assert "el0_svc" in recorded["kernel"].run.check().stdout
+
+
+def test_sleeping_raises_no_alarm(recorded):
+    assert recorded["bursts"].verdict == ("exact", None)
+
+
+def test_each_of_several_events_has_its_own_verdict(recorded):
+    events = recorded["several"].report["events"]
+    assert [(event["event"], event["status"], event["samples"] > 70) for event in events] == [
+        ("cycles:u", "exact", True), ("cpu-clock", "exact", True),
+        ("l1d_cache", "unsupported", False)]
+
+
+def test_a_software_event_keeps_its_period(recorded):
+    report = recorded["faults"].report
+    assert report["samples"] == report["count"] // 10 > 0
+
+
+def test_multiplexing_is_marked(recorded):
+    for event in recorded["multiplexed"].report["events"]:
+        assert event["status"] != "exact" and "more events than free counters" in event["reason"]
+
+
+def test_every_lost_sample_is_accounted_for(recorded):
+    report = recorded["lost"].report
+    assert recorded["lost"].verdict == ("partial", "samples-lost")
+    assert report["samples"] + report["lost"] == pytest.approx(report["count"] / 20000, abs=2)
+
+
+@pytest.mark.parametrize("case, cause", [("too_short", "period-too-long"), ("idle", "target-idle")])
+def test_an_empty_profile_is_an_error(recorded, case, cause):
+    assert recorded[case].run.status == 3 and f"[{cause}]" in recorded[case].message
+    assert recorded[case].verdict == ("not-counted", cause)
+
+
+@pytest.mark.parametrize("case, status, verdict", [
+    ("failing", 7, ("exact", None)),
+    ("crash", 139, ("exact", None)),
+    ("interrupted", 130, ("exact", None)),
+    ("killed", 137, ("partial", "recording-unfinished")),
+])
+def test_any_end_leaves_the_samples(recorded, case, status, verdict):
+    recorded[case].assert_known_answer()
+    assert (recorded[case].run.status, recorded[case].verdict) == (status, verdict)
+
+
+@pytest.mark.parametrize("case, cause", [("disk_full", "No space"), ("size_limit", "too large")])
+def test_a_failed_write_keeps_what_fitted(recorded, case, cause):
+    recording = recorded[case]
+    assert recording.run.status == 2 and cause in recording.message
+    assert recording.verdict == ("partial", "write-failed") and cause in recording.report["reason"]
+    assert recording.samples_by("symbols")["cold"] > 50
+
+
+def test_the_command_outlives_a_full_disk(recorded):
+    assert recorded["disk_full"].run.stdout == "ended\n"
+
+
+def test_only_a_run_pushes_the_earlier_profile_aside(recorded):
+    assert recorded["again"].run.stdout.split() == ["127", "perf.data", "earlier", "600"]
+
+
+@pytest.mark.parametrize("case, fix", [("forbidden", "perf_event_paranoid=2"),
+                                       ("no_memory", "ulimit -l")])
+def test_a_refusal_gives_the_fix(recorded, case, fix):
+    assert recorded[case].run.status == 2 and fix in recorded[case].message
+
+
+def test_a_user_gets_user_mode_and_is_told(recorded):
+    recording = recorded["user_only"]
+    assert (recording.report["event"], recording.verdict) == ("cycles", ("partial", "permission"))
+    assert recording.samples_by("symbols")["hot"] == pytest.approx(30, abs=2)
+
+
+def test_a_setuid_program_does_not_escape_unnoticed(recorded):
+    assert recorded["setuid"].verdict == ("partial", "target-escaped")
+
+
+def test_a_binary_of_another_mount_namespace_is_kept(recorded):
+    recorded["container"].run.check()

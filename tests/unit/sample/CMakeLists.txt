@@ -1,0 +1,2 @@
+pmukit_unit_test(sample_audit LIBRARIES pmukit_static)
+pmukit_unit_test(sample_rings LIBRARIES pmukit_static)
