@@ -211,6 +211,25 @@ static void explain_missing_samples(struct audit *audit)
 		blame_interrupts(audit, extent);
 }
 
+/* Retuning a software event, the kernel writes the next period into the sample of the last. */
+static void explain_excess(struct audit *audit)
+{
+	const struct pmk_evidence *evidence = audit->evidence;
+	const struct pmk_sampled_event *event = audit->event;
+	uint64_t excess = pmk_excess(event->sampled, event->count);
+	struct pmk_verdict overstated = { PMK_ESTIMATED, "periods-overstated", NULL };
+
+	if (!evidence->has_counts || !evidence->is_stopped || evidence->is_clock ||
+	    excess <= event->count / RETUNING_SLACK + evidence->period)
+		return;
+	overstated.reason = pmk_arena_printf(
+		audit->arena,
+		"the periods add up to %s for a count of %s, so the weights are rough%s",
+		pmk_grouped(event->sampled).text, pmk_grouped(event->count).text,
+		evidence->period ? "" : "; a fixed period gives exact ones");
+	pmk_add_flaw(audit->arena, audit->event, overstated);
+}
+
 static void explain_time(struct audit *audit)
 {
 	const struct pmk_sampled_event *event = audit->event;
@@ -289,6 +308,7 @@ void pmk_audit(struct pmk_arena *arena, const struct pmk_evidence *evidence,
 	}
 	find_shortfall(&audit);
 	explain_missing_samples(&audit);
+	explain_excess(&audit);
 	explain_time(&audit);
 	if (evidence->has_counts && !event->samples && event->status < PMK_NOT_COUNTED)
 		explain_emptiness(&audit);

@@ -32,6 +32,7 @@ struct pmk_evidence {
 	size_t cpu_count;
 	const struct pmk_cpu_evidence *cpus;
 	bool has_counts;  /* else only the deliveries are known */
+	bool is_stopped;  /* so no sample is newer than the counts */
 	uint64_t threads; /* each may leave a period unfinished on each CPU */
 	uint64_t period;  /* 0 if it follows the frequency */
 	uint64_t frequency;

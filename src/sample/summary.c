@@ -111,6 +111,7 @@ static void audit_event(const struct gathering *gathering, size_t index,
 		.cpu_count = sampler->buffer_count,
 		.cpus = evidence_on(gathering, index, 0),
 		.has_counts = gathering->has_counts,
+		.is_stopped = !sampler->is_started,
 		.threads = sampler->target.target == PMK_TARGET_CPUS
 				   ? 1
 				   : sampler->place_count + sampler->forks,

@@ -1,4 +1,3 @@
-
 if(CMAKE_CROSSCOMPILING)
   add_executable(lab_loop lab_loop.c)
   if(PMUKIT_STATIC)
@@ -19,7 +18,6 @@ target_compile_definitions(hot PRIVATE _GNU_SOURCE)
 target_compile_options(hot PRIVATE -fno-omit-frame-pointer -fasynchronous-unwind-tables)
 target_link_libraries(hot PRIVATE pmukit_static)
 add_subdirectory(counting)
-
 
 add_executable(sampling sampling.c)
 target_compile_definitions(sampling PRIVATE _GNU_SOURCE)

@@ -151,6 +151,14 @@ UNIT_TEST(a_frequency_allows_for_retuning_and_no_more)
 	expect(PMK_PARTIAL, "overflow-late");
 }
 
+UNIT_TEST(periods_that_exceed_the_count_are_marked_once_it_is_final)
+{
+	run_on(0, 8000000, 100);
+	expect(PMK_EXACT, "");
+	evidence.is_stopped = true;
+	expect(PMK_ESTIMATED, "periods-overstated");
+}
+
 UNIT_TEST(the_longest_period_overflows_nothing)
 {
 	evidence.period = INT64_MAX;
@@ -171,6 +179,7 @@ int main(void)
 		AUDIT_TEST(an_empty_profile_always_has_a_cause),
 		AUDIT_TEST(every_flaw_is_told_and_the_worst_comes_first),
 		AUDIT_TEST(a_frequency_allows_for_retuning_and_no_more),
+		AUDIT_TEST(periods_that_exceed_the_count_are_marked_once_it_is_final),
 		AUDIT_TEST(the_longest_period_overflows_nothing),
 	};
 
