@@ -20,7 +20,7 @@ fi
 case "${1:-}" in
 build) wanted=$build ;;
 cross) wanted="$build $lab $(cross_compilers)" ;;
-test) wanted="$build clang libclang-rt-dev libcmocka-dev python3-pytest python3-pytest-xdist" ;;
+test) wanted="$build clang libclang-rt-dev libcmocka-dev python3-pytest python3-pytest-xdist chromium" ;;
 lint) wanted="$build libcmocka-dev git clang-format clang-tidy shellcheck flake8 mypy" ;;
 *)
 	echo "usage: $0 build|cross|test|lint" >&2

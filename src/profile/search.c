@@ -119,13 +119,10 @@ static bool try_places(struct search *search)
 
 	if (module->path[0] != '/')
 		return try_own_vdso(search) || try_cache(search, "/vdso");
-	if (symfs) {
-		/* Only a build id can vouch for a file from outside the given root. */
+	if (symfs)
 		return try_path(search, symfs, module->path) ||
 		       try_path(search, symfs, text_of(search->profile, "/%s", module->name)) ||
-		       (module->build_id.size && !search->impostor &&
-			(try_path(search, "", module->path) || try_cache(search, "/elf")));
-	}
+		       try_cache(search, "/elf");
 	container = container_root(search->profile, module->pid);
 	return (container && try_path(search, container, module->path)) ||
 	       try_path(search, "", module->path) || try_cache(search, "/elf");

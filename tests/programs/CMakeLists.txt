@@ -25,3 +25,12 @@ target_link_libraries(sampling PRIVATE pmukit_static)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   target_compile_options(sampling PRIVATE -mbranch-protection=pac-ret+leaf)
 endif()
+
+# Position-independent, and linked to the shared libstdc++, even where the rest is static.
+foreach(variant fp dwarf)
+  add_executable(stacks_${variant} stacks.cpp)
+  target_compile_options(stacks_${variant} PRIVATE -O2 -g -fPIE
+    $<IF:$<STREQUAL:${variant},fp>,-fno-omit-frame-pointer,-fomit-frame-pointer>
+    $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},aarch64>:-mbranch-protection=pac-ret>)
+  target_link_options(stacks_${variant} PRIVATE -pie -pthread)
+endforeach()

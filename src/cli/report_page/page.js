@@ -4,6 +4,7 @@
 const profile = JSON.parse(document.getElementById("data").textContent);
 const ROW_HEIGHT = 22;
 const THINNEST_FRAME = 0.001; // of the graph's width
+const NARROWEST_TEXT = 36; // pixels
 const ROWS_AT_FIRST = 25;
 const NUMBERS_PER_NODE = 6;
 
@@ -135,6 +136,7 @@ function frameOf(node, left, width) {
   const frame = element("button", label.name === "[unknown]" ? label.library ?? label.name
     : label.name, "frame");
   frame.classList.toggle("inlined", Boolean(label.inlined));
+  frame.classList.toggle("narrow", width * innerWidth < NARROWEST_TEXT);
   frame.classList.toggle("above", node.depth < state.zoom.depth);
   frame.classList.toggle("match", Boolean(state.search && node.parent) && matches(label.name));
   frame.style.cssText = `left: ${100 * left}%; width: ${100 * width}%; ` +
@@ -265,6 +267,7 @@ $("events").hidden = profile.events.length < 2;
 $("search").oninput = () => search($("search").value);
 $("reset").onclick = () => zoomTo(state.root);
 $("more").onclick = () => { state.rowLimit += 20 * ROWS_AT_FIRST; drawTable(); };
+window.onresize = drawFlames;
 document.onkeydown = event => {
   if (event.key === "Escape") {
     if (state.search) search("");

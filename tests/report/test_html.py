@@ -1,0 +1,73 @@
+"""The HTML report, in headless Chromium."""
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import perfdata
+from support.report import report
+
+HOSTILE = "</script><img src=x onerror=alert(1)><!--<script>&amp;\"'"
+QUIET = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
+         "--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture(scope="module")
+def page(library, tmp_path_factory):
+    root = tmp_path_factory.mktemp("page")
+    (root / "tmp").mkdir()
+    (root / "tmp/perf-1.map").write_text(f"10000 100 {HOSTILE}\n")
+    shutil.copy(library.path, root)
+    start, parse, render = map(library.at, ["start", "parse", "render"])
+    path = perfdata.write(root / "perf.data", [
+        perfdata.comm("<img src=x>"), library.mmap(), perfdata.mmap("//anon", 0x10000),
+        perfdata.lost(7), *[perfdata.sample(parse, parse, start)] * 3,
+        perfdata.sample(0x10004, render, start)])
+    return report("--html", "--symfs", root, path).check().stdout
+
+
+@pytest.fixture(scope="module")
+def seen(page, tmp_path_factory):
+    browser = shutil.which("chromium") or shutil.which("google-chrome")
+    if not browser:
+        pytest.skip("there is no chromium on PATH")
+    scratch = tmp_path_factory.mktemp("browser")
+    driver = Path(__file__).with_name("drive_page.js").read_text()
+    (scratch / "page.html").write_text(f"{page}<script>{driver}</script>")
+    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
+    shown = subprocess.run([browser, *QUIET, *as_root, f"--user-data-dir={scratch}/profile",
+                            "--window-size=1200,900", "--dump-dom", (scratch / "page.html").as_uri()],
+                           capture_output=True, text=True, timeout=200, check=True)
+    return json.loads(html.unescape(re.findall(r"<html[^>]*>(\{.*\})</html>", shown.stdout)[0]))
+
+
+def test_it_needs_no_other_file(page):
+    assert "default-src 'none'" in page
+    assert not re.search(r"https?:|<link|url\(|<script[^>]* src", page)
+
+
+def test_the_status_comes_first(seen):
+    assert seen["statusIsFirst"] and seen["status"] == ["partial", "7 samples found the buffer full"]
+
+
+def test_names_stay_text(seen):
+    assert HOSTILE in seen["frames"] and seen["table"][:2] == ["parse", HOSTILE]
+    assert seen["threads"] == ["<img src=x>"]
+    assert seen["elements"] == 3  # the data, the page's script and the test's
+
+
+def test_zoom(seen):
+    assert seen["width"] == pytest.approx(0.25, abs=0.005)
+    assert seen["zoomed"] == {"frames": ["all", "<img src=x>", "start", "render", HOSTILE],
+                              "width": 1}
+    assert seen["afterEscape"] == seen["frames"]
+
+
+def test_search_counts_recursion_once(seen):
+    assert seen["search"] == {"frames": ["parse", "parse"], "matched": ["75.00% matched"],
+                              "table": ["parse"]}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+/* libFuzzer target: any bytes as a profile, with the binaries of ./symfs, through to its rows. */
+#include "profile/rows.h"
+#include "profile/tree.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Whatever was read, the rows hold each sample once, and a flaw has its reason. */
+static void check_event(const struct pmk_profile *profile, const struct pmk_profile_event *event)
+{
+	struct pmk_row_query query = { event, PMK_BY_SYMBOL | PMK_BY_THREAD, .with_callers = true };
+	struct pmk_pool nodes = { 0 };
+	struct pmk_rows rows;
+	uint64_t samples = 0;
+
+	pmk_rows_sum(&rows, profile, query);
+	for (size_t i = 0; i < rows.count; i++) {
+		samples += rows.items[i]->self.samples;
+		if (rows.items[i]->inclusive.samples > event->total.samples)
+			abort();
+	}
+	if (samples != event->total.samples ||
+	    (event->verdict.status == PMK_EXACT ? !samples : !event->verdict.reason))
+		abort();
+	pmk_rows_free(&rows);
+	pmk_tree_grow(&nodes, profile, event);
+	pmk_pool_free(&nodes);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	int fd = memfd_create("profile", 0);
+	char path[32];
+	struct pmk_profile_options options = { .path = path, .symfs = "symfs" };
+	struct pmk_profile profile;
+
+	unsetenv("HOME");
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	if (write(fd, data, size) != (ssize_t)size)
+		abort();
+	if (pmk_profile_read(&profile, &options) == 0) {
+		pmk_profile_name_frames(&profile, true, true);
+		for (size_t i = 0; i < profile.events.count; i++)
+			check_event(&profile, profile.events.items[i]);
+	}
+	pmk_profile_free(&profile);
+	close(fd);
+	return 0;
+}
