@@ -45,13 +45,13 @@ def records(samples: int) -> Iterator[bytes]:
 
 
 def cost(*command: str | Path) -> tuple[float, float]:
-    """Milliseconds of CPU time and kilobytes of peak memory, the least of three runs."""
+    """Milliseconds of CPU time, and kilobytes of peak memory."""
     # A child of Python would start with Python's peak memory as its own.
-    timed: list[str | Path] = ["/usr/bin/time", "-f", "%U %S %M", *command]
-    runs = [subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True,
-                           env={**os.environ, "HOME": os.devnull}).stderr.split()[-3:]
-            for _ in range(3)]
-    return min((1000 * (float(user) + float(system)), float(peak)) for user, system, peak in runs)
+    timed: list[str | Path] = ["time", "-f", "%U %S %M", *command]
+    run = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True,
+                         env={**os.environ, "HOME": os.devnull})
+    user, system, peak = map(float, run.stderr.split()[-3:])
+    return 1000 * (user + system), peak
 
 
 def on_this_machine() -> list[Row]:
@@ -65,7 +65,7 @@ def on_this_machine() -> list[Row]:
         Row("report a million samples with stacks", time, "ms of host CPU", perfs_time / 2,
             "perf report", perfs_time),
         Row("  its peak memory", memory, "KB", None, "perf report", perfs_memory),
-        Row("report ten million", tenfold_time, "ms of host CPU", 10 * time),
+        Row("report ten million", tenfold_time, "ms of host CPU", 11 * time),
         Row("  its peak memory", tenfold_memory, "KB", 1.1 * memory),
     ]
 

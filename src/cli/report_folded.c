@@ -16,22 +16,9 @@ static void put_name(FILE *stream, const char *name)
 
 static void put_frame(FILE *stream, const struct pmk_node *node)
 {
-	const struct pmk_function *function = node->key.function;
-
-	if (!function) {
-		put_name(stream, node->key.thread_name);
-		return;
-	}
-	putc_unlocked(';', stream);
-	if (*function->symbol) {
-		put_name(stream, function->name);
-	} else if (*function->module->name == '[') {
-		put_name(stream, function->module->name);
-	} else {
-		putc_unlocked('[', stream);
-		put_name(stream, function->module->name);
-		putc_unlocked(']', stream);
-	}
+	if (node->key.parent)
+		putc_unlocked(';', stream);
+	put_name(stream, node->key.parent ? node->key.function->label : node->key.thread_name);
 }
 
 int cli_report_folded(const struct cli_report *report)

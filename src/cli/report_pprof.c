@@ -157,7 +157,8 @@ static uint64_t function_of(struct encoder *encoder, const struct pmk_frame *fra
 {
 	const struct pmk_function *function = frame->function;
 	const void *key[] = { function, frame->file };
-	int length = strlen(function->name) - (function->is_inlined ? strlen(PMK_INLINED_MARK) : 0);
+	int length =
+		strlen(function->label) - (function->is_inlined ? strlen(PMK_INLINED_MARK) : 0);
 	struct message message = { 0 };
 	uint64_t id;
 
@@ -166,7 +167,7 @@ static uint64_t function_of(struct encoder *encoder, const struct pmk_frame *fra
 	put_number(&message, ID, id);
 	put_number(&message, FUNCTION_NAME,
 		   string_of(encoder,
-			     pmk_arena_printf(&encoder->arena, "%.*s", length, function->name)));
+			     pmk_arena_printf(&encoder->arena, "%.*s", length, function->label)));
 	put_number(&message, FUNCTION_SYMBOL, string_of(encoder, function->symbol));
 	put_number(&message, FUNCTION_FILE, string_of(encoder, frame->file ? frame->file : ""));
 	emit(encoder, PROFILE_FUNCTION, message);
@@ -274,6 +275,17 @@ static void emit_head(struct encoder *encoder, const struct cli_report *report)
 	emit_fields(encoder, fields);
 }
 
+/* pprof takes the first mapping for the program, which is the first file that exec maps. */
+static void emit_program(struct encoder *encoder, const struct pmk_profile *profile)
+{
+	for (size_t i = 0; i < profile->modules.count && !encoder->mappings.count; i++) {
+		const struct pmk_module *module = profile->modules.items[i];
+
+		if (module->kind == PMK_MODULE_FILE && module->locations.count)
+			mapping_of(encoder, module);
+	}
+}
+
 int cli_report_pprof(const struct cli_report *report)
 {
 	struct encoder encoder = { .file = gzdopen(dup(fileno(report->stream)), "wb") };
@@ -281,6 +293,7 @@ int cli_report_pprof(const struct cli_report *report)
 	if (!encoder.file)
 		return pmk_fail(errno, "cannot write the profile: %s", strerror(errno));
 	emit_head(&encoder, report);
+	emit_program(&encoder, &report->profile);
 	for (size_t i = 0; i < report->profile.stacks.count; i++)
 		emit_sample(&encoder, report, report->profile.stacks.items[i]);
 	pmk_pool_free(&encoder.strings);

@@ -61,6 +61,18 @@ static const char *readable_name(struct pmk_profile *profile, const struct pmk_f
 	return name;
 }
 
+static void set_label(struct pmk_profile *profile, struct pmk_function *function)
+{
+	const char *library = function->module->name;
+
+	if (*function->symbol)
+		function->label = function->name;
+	else if (*library == '[')
+		function->label = library;
+	else
+		function->label = pmk_arena_printf(&profile->arena, "[%s]", library);
+}
+
 /* Parameters make names long, so only overloads and clones get them, to tell them apart. */
 static void name_functions(struct pmk_profile *profile, const struct pmk_pool *functions)
 {
@@ -85,7 +97,37 @@ static void name_functions(struct pmk_profile *profile, const struct pmk_pool *f
 		}
 		function->name = name;
 	}
+	for (size_t i = 0; i < functions->count; i++)
+		set_label(profile, functions->items[i]);
 	pmk_pool_free(&names);
+}
+
+/* Nearly every profile has a few samples in a stripped library, so only many are worth a word. */
+static void warn_of_stripped_files(struct pmk_profile *profile)
+{
+	struct pmk_pool unnamed = { 0 };
+	uint64_t total = 0;
+
+	for (size_t i = 0; i < profile->events.count; i++)
+		total += ((struct pmk_profile_event *)profile->events.items[i])->total.samples;
+	for (size_t i = 0; i < profile->stacks.count; i++) {
+		const struct pmk_stack *stack = profile->stacks.items[i];
+		const struct pmk_module *module = stack->locations[0]->module;
+		uint64_t *samples;
+
+		if (*pmk_real_function(stack->locations[0])->symbol ||
+		    module->kind != PMK_MODULE_FILE || !module->binary->elf)
+			continue;
+		samples = pmk_pool_get(&unnamed, sizeof(*samples), &module, sizeof(void *));
+		*samples += stack->tally.samples;
+		if (*samples > total / 10)
+			pmk_profile_warn(
+				profile, "symbols-missing",
+				"%s has no symbols for much of its work: install its debug "
+				"file, or do not strip it",
+				module->path);
+	}
+	pmk_pool_free(&unnamed);
 }
 
 void pmk_profile_name_frames(struct pmk_profile *profile, bool with_lines, bool with_inlined)
@@ -104,4 +146,5 @@ void pmk_profile_name_frames(struct pmk_profile *profile, bool with_lines, bool 
 		name_functions(profile, &module->functions);
 		name_functions(profile, &module->inlined_functions);
 	}
+	warn_of_stripped_files(profile);
 }

@@ -80,7 +80,8 @@ struct pmk_module {
 };
 
 struct pmk_function {
-	const char *name; /* for people */
+	const char *name;  /* for people */
+	const char *label; /* for forms with no column of libraries: "[libz.so]" if unknown */
 	const struct pmk_module *module;
 	bool is_inlined;
 	char symbol[]; /* as the linker spells it; empty if unknown */

@@ -118,7 +118,8 @@ static bool try_places(struct search *search)
 	const char *symfs = search->profile->options.symfs, *container;
 
 	if (module->path[0] != '/')
-		return try_own_vdso(search) || try_cache(search, "/vdso");
+		return strcmp(module->path, "[vdso]") == 0 &&
+		       (try_own_vdso(search) || try_cache(search, "/vdso"));
 	if (symfs)
 		return try_path(search, symfs, module->path) ||
 		       try_path(search, symfs, text_of(search->profile, "/%s", module->name)) ||

@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-	MEMO_BITS = 12
+	MEMO_BITS = 14
 };
 
 struct mapping {

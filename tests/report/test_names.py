@@ -106,6 +106,13 @@ def test_separate_debug_files(build_library, tmp_path, json_of, place):
     assert (row["symbol"], row["line"]) == ("second", 0 if place == "mini" else 2)
 
 
+def test_a_stripped_binary_is_reported(build_library, tmp_path, json_of):
+    library = build_library(tmp_path / "lib.so", ["f"])
+    subprocess.run(["strip", library.path], check=True)
+    document = json_of([library.mmap(), sample(library.at("f"))])
+    assert samples_of(document) == {"[unknown]": 1} and warnings_of(document) == ["symbols-missing"]
+
+
 def test_a_jit_map_names_generated_code_and_later_lines_win(tmp_path, json_of):
     records = [mmap("//anon", 0x10000, pid=7),
                *(sample(address, pid=7) for address in (0x10010, 0x10110, 0x10500))]
