@@ -41,7 +41,7 @@ def seen(page, tmp_path_factory):
     (scratch / "page.html").write_text(f"{page}<script>{driver}</script>")
     as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
     shown = subprocess.run([browser, *QUIET, *as_root, f"--user-data-dir={scratch}/profile",
-                            "--window-size=1200,900", "--dump-dom", (scratch / "page.html").as_uri()],
+                            "--window-size=1200,900", "--dump-dom", f"file://{scratch}/page.html"],
                            capture_output=True, text=True, timeout=200, check=True)
     return json.loads(html.unescape(re.findall(r"<html[^>]*>(\{.*\})</html>", shown.stdout)[0]))
 
@@ -52,7 +52,8 @@ def test_it_needs_no_other_file(page):
 
 
 def test_the_status_comes_first(seen):
-    assert seen["statusIsFirst"] and seen["status"] == ["partial", "7 samples found the buffer full"]
+    assert seen["statusIsFirst"]
+    assert seen["status"] == ["partial", "7 samples found the buffer full"]
 
 
 def test_names_stay_text(seen):
