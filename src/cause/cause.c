@@ -20,50 +20,105 @@ __attribute__((format(printf, 2, 3))) static struct pmk_cause because(const char
 	return cause;
 }
 
-static struct pmk_cause cause_in_device_tree(const struct pmk_firmware *firmware)
+static struct pmk_cause or_else(struct pmk_cause cause, bool is_possible, const char *other_id)
 {
-	if (firmware->pmu_node == PMK_NODE_MISSING)
+	cause.other_id = is_possible ? other_id : NULL;
+	return cause;
+}
+
+struct pmk_cause pmk_cause_of_unbound_node(const struct pmk_pmu_node *node)
+{
+	if (node->state == PMK_NODE_MISSING)
 		return because("dt-node-missing", NO_HARDWARE
 			       "the device tree has no PMU node; a board's tree needs one "
 			       "added, and a virtual machine needs its PMU switched on");
-	if (firmware->pmu_node == PMK_NODE_DISABLED)
+	if (node->state == PMK_NODE_DISABLED)
 		return because("dt-node-disabled", NO_HARDWARE
 			       "the device tree's PMU node is disabled; set its status to "
 			       "\"okay\"");
-	if (!firmware->has_driver)
+	if (!node->match.driver)
+		return because("dt-compatible-unknown",
+			       NO_HARDWARE "no driver of this kernel knows the PMU node's \"%s\"",
+			       node->compatible);
+	if (node->lacks_driver)
 		return because("kernel-config",
 			       NO_HARDWARE
 			       "the kernel has no driver for the PMU \"%s\"; build it with "
-			       "CONFIG_HW_PERF_EVENTS and CONFIG_ARM_PMUV3",
-			       firmware->compatible);
-	if (firmware->names_pmuv3)
+			       "CONFIG_HW_PERF_EVENTS and CONFIG_%s",
+			       node->compatible, node->match.driver->option);
+	if (node->has_bad_interrupts)
+		return because("dt-irq-invalid",
+			       NO_HARDWARE "the driver refuses the PMU node's interrupts");
+	return (struct pmk_cause){ 0 };
+}
+
+static struct pmk_cause cause_in_device_tree(const struct pmk_firmware *firmware)
+{
+	const struct pmk_pmu_node *node = &firmware->node;
+	struct pmk_cause cause = pmk_cause_of_unbound_node(node);
+
+	/* A hypervisor that hides the PMU leaves the node out, and so may one that merely forgot.
+	 */
+	if (node->state == PMK_NODE_MISSING)
+		return or_else(cause, firmware->is_virtual, "pmu-not-exposed");
+	if (firmware->probe_failed)
+		return because("pmu-not-exposed", NO_HARDWARE
+			       "the driver took the PMU node, but the CPU shows it no PMU");
+	if (cause.id)
+		return or_else(cause,
+			       node->state == PMK_NODE_ENABLED && !node->match.driver &&
+				       !node->match.is_sure,
+			       "pmu-not-exposed");
+	if (node->match.is_sure)
 		return because("pmu-not-exposed", NO_HARDWARE
 			       "the device tree has a PMU node, but the driver did not take "
 			       "it: a hypervisor hides the PMU, or the node's interrupts are "
 			       "wrong (see the kernel log)");
-	return because("dt-compatible-unknown",
-		       NO_HARDWARE
-		       "no driver took the PMU node: this kernel does not know \"%s\", or a "
-		       "hypervisor hides the PMU",
-		       firmware->compatible);
+	return or_else(
+		because("dt-compatible-unknown",
+			NO_HARDWARE
+			"no driver took the PMU node: this kernel does not know \"%s\", or a "
+			"hypervisor hides the PMU",
+			node->compatible),
+		true, "pmu-not-exposed");
+}
+
+static struct pmk_cause cause_in_acpi(const struct pmk_firmware *firmware)
+{
+	/* Tables of a machine without a PMU name no interrupt for it either. */
+	if (firmware->lacks_acpi_irq)
+		return or_else(because("acpi-no-irq",
+				       NO_HARDWARE "the ACPI tables give the PMU no interrupt"),
+			       true, "pmu-not-exposed");
+	if (firmware->has_acpi_irqs)
+		return because("pmu-not-exposed", NO_HARDWARE "a hypervisor hides the PMU");
+	return or_else(because("pmu-not-exposed", NO_HARDWARE
+			       "a hypervisor hides the PMU, or the ACPI tables give it no "
+			       "interrupt"),
+		       true, "acpi-no-irq");
 }
 
 struct pmk_cause pmk_cause_of_no_pmu(const struct pmk_firmware *firmware,
 				     const struct pmk_policy *policy)
 {
-	if (!policy->has_perf_events)
+	if (!firmware->lists_pmus && !policy->has_perf_events)
 		return because("kernel-config",
 			       NO_HARDWARE "the kernel was built without "
 					   "CONFIG_PERF_EVENTS, or /proc is not mounted");
 	if (!firmware->lists_pmus)
 		return because("permission", NO_HARDWARE
 			       "/sys/bus/event_source cannot be read, so no PMU can be found");
+	if (firmware->lacks_perf_core)
+		return because("kernel-config",
+			       NO_HARDWARE "the kernel was built without Arm's PMU drivers");
 	if (firmware->kind == PMK_FIRMWARE_DEVICE_TREE)
 		return cause_in_device_tree(firmware);
 	if (firmware->kind == PMK_FIRMWARE_ARM_ACPI)
-		return because("pmu-not-exposed", NO_HARDWARE
-			       "a hypervisor hides the PMU, or the ACPI tables give it no "
-			       "interrupt");
+		return cause_in_acpi(firmware);
+	if (firmware->kind == PMK_FIRMWARE_BOARD_FILE)
+		return because("platform-device-missing", NO_HARDWARE
+			       "neither a device tree nor ACPI is to be seen, and the kernel's "
+			       "board code registers no PMU device");
 	return because("pmu-not-exposed",
 		       NO_HARDWARE "the kernel found no CPU PMU, as is usual in a virtual machine");
 }
@@ -73,18 +128,16 @@ bool pmk_is_forbidden(int error)
 	return error == -EACCES || error == -EPERM || error == -ENOSYS;
 }
 
+const struct pmk_reach_rule pmk_reaches[PMK_REACHES] = {
+	[PMK_REACH_USER] = { 2, "all counting" },
+	[PMK_REACH_KERNEL] = { 1, "counting the kernel's work" },
+	[PMK_REACH_CPU] = { 0, "counting whole CPUs" },
+};
+
 static struct pmk_cause cause_in_policy(int error, enum pmk_reach reach,
 					const struct pmk_policy *policy)
 {
-	static const struct {
-		int most_paranoid;
-		const char *what;
-	} reaches[] = {
-		[PMK_REACH_USER] = { 2, "all counting" },
-		[PMK_REACH_KERNEL] = { 1, "counting the kernel's work" },
-		[PMK_REACH_CPU] = { 0, "counting whole CPUs" },
-	};
-	bool is_too_paranoid = policy->paranoid > reaches[reach].most_paranoid;
+	bool is_too_paranoid = policy->paranoid > pmk_reaches[reach].most_paranoid;
 
 	/* The paranoid level gives EACCES; container runtimes' filters give EPERM or ENOSYS. */
 	if (policy->is_filtered && (error != -EACCES || !is_too_paranoid))
@@ -100,11 +153,11 @@ static struct pmk_cause cause_in_policy(int error, enum pmk_reach reach,
 			"permission",
 			"perf_event_paranoid is %d, which forbids %s; use root%s, or: sudo sysctl "
 			"kernel.perf_event_paranoid=%d",
-			policy->paranoid, reaches[reach].what,
+			policy->paranoid, pmk_reaches[reach].what,
 			policy->is_privileged ? " outside any user namespace" : "",
-			reaches[reach].most_paranoid);
+			pmk_reaches[reach].most_paranoid);
 	return because("permission", "the kernel's security policy forbids %s (%s)",
-		       reaches[reach].what, strerror(-error));
+		       pmk_reaches[reach].what, strerror(-error));
 }
 
 struct pmk_cause pmk_cause_of_refusal(int error, enum pmk_reach reach,
@@ -118,6 +171,21 @@ struct pmk_cause pmk_cause_of_refusal(int error, enum pmk_reach reach,
 		return because("event-absent", "the PMU does not have this event");
 	return because("event-refused", "the PMU refuses this event, its terms or its filter (%s)",
 		       strerror(-error));
+}
+
+struct pmk_cause pmk_cause_of_no_event_counter(const struct pmk_probe *probe)
+{
+	if (probe->has_counter_count && !probe->counters)
+		return because("no-event-counters", "the PMU has only a cycle counter");
+	return (struct pmk_cause){ 0 };
+}
+
+struct pmk_cause pmk_cause_of_held_counters(const struct pmk_probe *probe)
+{
+	if (probe->has_free_count && probe->free_counters < probe->counters)
+		return because("counters-busy", "%d of %d event counters are free",
+			       probe->free_counters, probe->counters);
+	return (struct pmk_cause){ 0 };
 }
 
 struct pmk_cause pmk_cause_of_stuck_counter(const struct pmk_probe *probe, bool is_cycles)

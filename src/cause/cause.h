@@ -9,7 +9,8 @@
 #include "result/verdict.h"
 
 struct pmk_cause {
-	const char *id; /* NULL if there is nothing to explain */
+	const char *id;	      /* NULL if there is nothing to explain */
+	const char *other_id; /* a second cause that the evidence fits as well, or NULL */
 	char reason[320];
 };
 
@@ -19,6 +20,18 @@ enum pmk_reach {
 	PMK_REACH_KERNEL,
 	PMK_REACH_CPU,
 };
+
+enum {
+	PMK_REACHES = PMK_REACH_CPU + 1
+};
+
+extern const struct pmk_reach_rule {
+	int most_paranoid; /* the highest kernel.perf_event_paranoid that allows it to any user */
+	const char *what;
+} pmk_reaches[PMK_REACHES];
+
+/* Why no driver can take a device tree's PMU node; no id if one can. */
+struct pmk_cause pmk_cause_of_unbound_node(const struct pmk_pmu_node *node);
 
 /* Why the kernel has no PMU for any core. The reason starts "no hardware support available". */
 struct pmk_cause pmk_cause_of_no_pmu(const struct pmk_firmware *firmware,
@@ -30,6 +43,12 @@ bool pmk_is_forbidden(int error);
 /* Why perf_event_open failed with this negative errno. */
 struct pmk_cause pmk_cause_of_refusal(int error, enum pmk_reach reach,
 				      const struct pmk_policy *policy);
+
+/* No id unless the PMU is known to have the cycle counter alone. */
+struct pmk_cause pmk_cause_of_no_event_counter(const struct pmk_probe *probe);
+
+/* No id unless PMK_PROBE_FREE found counters that pinned events hold. */
+struct pmk_cause pmk_cause_of_held_counters(const struct pmk_probe *probe);
 
 /* Why no count of cycles, or of another event, can be believed; no id if it can. */
 struct pmk_cause pmk_cause_of_stuck_counter(const struct pmk_probe *probe, bool is_cycles);

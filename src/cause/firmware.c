@@ -3,73 +3,111 @@
 #include "cause/firmware.h"
 
 #include "base/file.h"
-#include "base/text.h"
 
 #include <string.h>
 
-#define PMUV3_COMPATIBLE "arm,armv8-pmuv3"
+struct search {
+	const char *root;
+	int version;
+	struct pmk_pmu_node *best;
+};
 
-static bool is_enabled(const char *node)
+static bool has_driver(const char *root, const struct pmk_driver *driver)
 {
-	char buffer[32];
-	const char *status = pmk_read_text(buffer, sizeof(buffer), "%s/status", node);
-
-	return !status || strcmp(status, "okay") == 0 || strcmp(status, "ok") == 0;
+	return driver && pmk_path_exists("%s/" PMK_DRIVERS_PATH "/%s", root, driver->name);
 }
 
-static void read_node(struct pmk_firmware *firmware, const char *node)
+bool pmk_kernel_lacks_driver(const char *root, const struct pmk_match *match)
 {
-	char list[256];
-	ssize_t size = pmk_read_bytes(list, sizeof(list), "%s/compatible", node);
-	enum pmk_node_state state = is_enabled(node) ? PMK_NODE_ENABLED : PMK_NODE_DISABLED;
+	return match->driver && pmk_path_exists("%s/" PMK_DRIVERS_PATH, root) &&
+	       !has_driver(root, match->driver) && !has_driver(root, match->fallback);
+}
 
-	/* Power-management units are "pmu" too, but have registers; the DSU's PMU serves no core.
-	 */
-	if (size <= 0 || !strstr(list, "pmu") || strstr(list, "dsu") ||
-	    pmk_path_exists("%s/reg", node) || state <= firmware->pmu_node)
+int pmk_kernel_word_size(const struct pmk_machine *machine)
+{
+	char cpuinfo[2048], buffer[16];
+	const char *architecture;
+
+	if (pmk_path_exists("%s/sys/devices/system/cpu/cpu%d/regs", machine->root,
+			    pmk_cpuset_next(&machine->online, 0)))
+		return 64;
+	pmk_read_bytes(cpuinfo, sizeof(cpuinfo), "%s/proc/cpuinfo", machine->root);
+	architecture = pmk_find_field(cpuinfo, "CPU architecture", buffer, sizeof(buffer));
+	/* A 32-bit kernel says 7 of an ARMv8 core too. */
+	return !architecture ? 0 : *architecture <= '7' ? 32 : 64;
+}
+
+static void read_node(const struct search *search, const char *path)
+{
+	char list[256], status[32];
+	ssize_t size = pmk_read_bytes(list, sizeof(list), "%s/compatible", path);
+	const struct pmk_node_facts facts = {
+		.name = strrchr(path, '/') + 1,
+		.compatible = list,
+		.compatible_size = size > 0 ? size : 0,
+		.has_reg = pmk_path_exists("%s/reg", path),
+		.has_interrupts = pmk_path_exists("%s/interrupts", path) ||
+				  pmk_path_exists("%s/interrupts-extended", path),
+	};
+	struct pmk_pmu_node node = { .state = PMK_NODE_DISABLED };
+
+	if (pmk_status_is_okay(pmk_read_text(status, sizeof(status), "%s/status", path)))
+		node.state = PMK_NODE_ENABLED;
+	if (!pmk_is_cpu_pmu(&facts) || node.state <= search->best->state)
 		return;
-	firmware->pmu_node = state;
-	firmware->names_pmuv3 = memmem(list, size + 1, PMUV3_COMPATIBLE, sizeof(PMUV3_COMPATIBLE));
-	snprintf(firmware->compatible, sizeof(firmware->compatible), "%.63s", list);
+	snprintf(node.compatible, sizeof(node.compatible), "%.63s", list);
+	node.match = pmk_match_driver(list, facts.compatible_size, search->version);
+	node.lacks_driver = pmk_kernel_lacks_driver(search->root, &node.match);
+	*search->best = node;
 }
 
-/* PMU nodes stand at the top of the tree, or one level down, in a bus or in /cpus. */
-static void find_node(struct pmk_firmware *firmware, const char *tree)
+/* NOLINTNEXTLINE(misc-no-recursion): `levels` bounds it. */
+static void find_node(const struct search *search, const char *parent, int levels)
 {
 	struct pmk_arena arena = { 0 };
-	char **names, **children;
-	size_t count = pmk_list_directory(&arena, &names, "%s", tree);
+	char **names;
+	size_t count = pmk_list_directory(&arena, &names, "%s", parent);
 
 	for (size_t i = 0; i < count; i++) {
-		const char *node = pmk_arena_printf(&arena, "%s/%s", tree, names[i]);
+		const char *path = pmk_arena_printf(&arena, "%s/%s", parent, names[i]);
 
 		if (strstr(names[i], "pmu"))
-			read_node(firmware, node);
-		for (size_t j = pmk_list_directory(&arena, &children, "%s", node); j--;)
-			if (strstr(children[j], "pmu"))
-				read_node(firmware,
-					  pmk_arena_printf(&arena, "%s/%s", node, children[j]));
+			read_node(search, path);
+		if (levels > 1)
+			find_node(search, path, levels - 1);
 	}
 	pmk_arena_free(&arena);
 }
 
-struct pmk_firmware pmk_firmware_read(const struct pmk_machine *machine)
+struct pmk_firmware pmk_firmware_identify(const struct pmk_machine *machine)
 {
 	struct pmk_firmware firmware = { .lists_pmus = machine->pmu_count > 0 };
 	const char *root = machine->root;
-	char tree[PATH_MAX];
 
 	if (!machine->is_arm)
 		return firmware;
-	snprintf(tree, sizeof(tree), "%s/sys/firmware/devicetree/base", root);
-	if (pmk_path_exists("%s/sys/firmware/acpi", root)) {
+	if (pmk_path_exists("%s/sys/firmware/acpi", root))
 		firmware.kind = PMK_FIRMWARE_ARM_ACPI;
-	} else if (pmk_path_exists("%s", tree)) {
+	else if (pmk_path_exists("%s/" PMK_TREE_PATH, root) ||
+		 pmk_path_exists("%s/sys/firmware/fdt", root))
 		firmware.kind = PMK_FIRMWARE_DEVICE_TREE;
-		find_node(&firmware, tree);
-	}
-	firmware.has_driver = pmk_path_exists("%s/sys/bus/platform/drivers/armv8-pmu", root) ||
-			      (!firmware.names_pmuv3 &&
-			       pmk_path_exists("%s/sys/bus/platform/drivers/armv7-pmu", root));
+	else if (pmk_kernel_word_size(machine) == 32)
+		firmware.kind = PMK_FIRMWARE_BOARD_FILE;
+	return firmware;
+}
+
+struct pmk_firmware pmk_firmware_read(const struct pmk_machine *machine)
+{
+	struct pmk_firmware firmware = pmk_firmware_identify(machine);
+	struct search search = { .root = machine->root, .best = &firmware.node };
+	char text[PATH_MAX];
+
+	if (firmware.kind != PMK_FIRMWARE_DEVICE_TREE)
+		return firmware;
+	pmk_read_bytes(text, sizeof(text), "%s/proc/sys/kernel/osrelease", machine->root);
+	search.version = pmk_linux_version(text);
+	snprintf(text, sizeof(text), "%s/" PMK_TREE_PATH, machine->root);
+	/* Real boards have the node at the top, or up to two buses down. */
+	find_node(&search, text, 3);
 	return firmware;
 }

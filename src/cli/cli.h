@@ -16,6 +16,7 @@ int cli_stat(int argc, char **argv);
 int cli_info(int argc, char **argv);
 int cli_report(int argc, char **argv);
 int cli_record(int argc, char **argv);
+int cli_doctor(int argc, char **argv);
 int cli_list(int argc, char **argv);
 int cli_metrics(int argc, char **argv);
 int cli_compare(int argc, char **argv);

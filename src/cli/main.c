@@ -21,6 +21,7 @@ static const struct command {
 	{ "list", cli_list, "list the events and metrics of this machine or of any core" },
 	{ "report", cli_report, "show a profile: tables, flame graph, JSON, pprof" },
 	{ "info", cli_info, "show a machine's core types and PMUs" },
+	{ "doctor", cli_doctor, "say why the counters do not work, and how to fix it" },
 };
 
 static void print_usage(FILE *stream)

@@ -27,17 +27,23 @@ struct subject {
 	struct pmk_probe *probe;
 };
 
-static struct perf_event_attr user_event(const struct subject *subject, uint64_t code)
+struct perf_event_attr pmk_probe_event(const struct pmk_pmu *pmu, const struct pmk_probe *probe,
+				       uint64_t code)
 {
 	/* User mode alone is what the strictest policy allows. */
 	return (struct perf_event_attr){
-		.type = subject->pmu->type,
+		.type = pmu->type,
 		.config = code,
 		.read_format = PMK_READ_TIMES,
 		.pinned = 1,
-		.exclude_kernel = !subject->probe->cannot_filter,
-		.exclude_hv = !subject->probe->cannot_filter,
+		.exclude_kernel = !probe->cannot_filter,
+		.exclude_hv = !probe->cannot_filter,
 	};
+}
+
+static struct perf_event_attr user_event(const struct subject *subject, uint64_t code)
+{
+	return pmk_probe_event(subject->pmu, subject->probe, code);
 }
 
 static int open_on_self(struct perf_event_attr attr, int leader)
@@ -87,7 +93,7 @@ static struct perf_event_attr cycles_event(const struct subject *subject)
 							    : pmk_pmu_cycles_code(subject->pmu));
 }
 
-static bool lists_instructions(const struct pmk_pmu *pmu)
+bool pmk_counts_instructions(const struct pmk_pmu *pmu)
 {
 	struct pmk_pmu_event listed;
 
@@ -215,7 +221,7 @@ static enum pmk_long_counters test_long_counters(const struct subject *subject)
 		}
 		attr.config1 = wide.mask;
 	}
-	return lists_instructions(subject->pmu) ? test_chain(attr) : PMK_LONG_UNKNOWN;
+	return pmk_counts_instructions(subject->pmu) ? test_chain(attr) : PMK_LONG_UNKNOWN;
 }
 
 static void test_basics(const struct subject *subject)
@@ -227,7 +233,7 @@ static void test_basics(const struct subject *subject)
 		return;
 	count_counters(subject, false);
 	probe->cycles_advance = advances(open_on_self(cycles_event(subject), -1));
-	if (lists_instructions(subject->pmu))
+	if (pmk_counts_instructions(subject->pmu))
 		probe->events_advance =
 			advances(open_on_self(user_event(subject, PMK_EVENT_INST_RETIRED), -1));
 	if (probe->cycles_advance != PMK_NO)

@@ -5,6 +5,8 @@
 
 #include "machine/machine.h"
 
+#include <linux/perf_event.h>
+
 /* A test that could not run leaves its answer unknown. */
 enum pmk_answer {
 	PMK_UNKNOWN,
@@ -65,6 +67,13 @@ void pmk_probe_here(const struct pmk_pmu *pmu, unsigned int tests, struct pmk_pr
 /* Moves the calling thread to the PMU's CPUs for the tests, and gives it its affinity back. */
 void pmk_probe(const struct pmk_machine *machine, const struct pmk_pmu *pmu, unsigned int tests,
 	       struct pmk_probe *probe);
+
+/* For further tests: a pinned event that asks for no more than the basics found to be allowed. */
+struct perf_event_attr pmk_probe_event(const struct pmk_pmu *pmu, const struct pmk_probe *probe,
+				       uint64_t code);
+
+/* Whether the PMU has INST_RETIRED, the one event whose count a test can know beforehand. */
+bool pmk_counts_instructions(const struct pmk_pmu *pmu);
 
 /* The calling thread's affinity. Both return false if the kernel refuses. */
 bool pmk_get_affinity(struct pmk_cpuset *cpus);

@@ -34,3 +34,7 @@ foreach(variant fp dwarf)
     $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},aarch64>:-mbranch-protection=pac-ret>)
   target_link_options(stacks_${variant} PRIVATE -pie -pthread)
 endforeach()
+
+add_executable(doctor_stage doctor_stage.c)
+target_compile_definitions(doctor_stage PRIVATE _GNU_SOURCE)
+target_link_libraries(doctor_stage PRIVATE pmukit_static)

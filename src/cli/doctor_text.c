@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: MIT */
+/* A diagnosis for people: the verdicts, then the causes. */
+#include "cli/doctor_output.h"
+
+#include "base/table.h"
+#include "base/util.h"
+
+#include <string.h>
+
+#define say(...) pmk_arena_printf(&diagnosis->arena, __VA_ARGS__)
+
+static const char *describe_machine(struct pmk_diagnosis *diagnosis)
+{
+	static const char *const firmware[] = { [PMK_FIRMWARE_OTHER] = "",
+						[PMK_FIRMWARE_DEVICE_TREE] = ", device tree",
+						[PMK_FIRMWARE_ARM_ACPI] = ", ACPI",
+						[PMK_FIRMWARE_BOARD_FILE] = "" };
+	const struct pmk_evidence *evidence = diagnosis->evidence;
+	const struct pmk_machine *machine = &evidence->machine;
+	const char *text = evidence->is_before_boot ? "Before boot" : "";
+
+	for (size_t i = 0; i < machine->core_type_count; i++)
+		text = say("%s%s%d x %s", text, i ? " + " : "",
+			   pmk_cpuset_count(&machine->core_types[i].cpus),
+			   machine->core_types[i].name);
+	if (evidence->is_before_boot && evidence->board.tree.node_count)
+		text = say("%s, a tree with %zu CPU%s and %zu PMU node%s", text,
+			   evidence->board.cpu_count, evidence->board.cpu_count == 1 ? "" : "s",
+			   evidence->board.pmu_count, evidence->board.pmu_count == 1 ? "" : "s");
+	if (evidence->release)
+		text = say("%s, %s %s", text, evidence->is_android ? "Android on Linux" : "Linux",
+			   evidence->release);
+	return say("%s%s%s%s", text, firmware[evidence->firmware.kind],
+		   evidence->hypervisor ? ", virtual machine" : "",
+		   evidence->container ? ", container" : "");
+}
+
+static int print_verdicts(const struct pmk_diagnosis *diagnosis, bool colour)
+{
+	static const char *const labels[PMK_CAPABILITIES] = { "counting", "long counting",
+							      "sampling", "user reads" };
+	static const enum pmk_style styles[] = { PMK_DIM, PMK_GREEN, PMK_YELLOW, PMK_RED };
+	struct pmk_table table = { .alignment = "lll", .colour = colour };
+
+	for (int i = 0; i < PMK_CAPABILITIES; i++) {
+		const struct pmk_capability_verdict *verdict = &diagnosis->verdicts[i];
+
+		pmk_table_text(&table, PMK_BOLD, labels[i]);
+		pmk_table_text(&table, styles[verdict->health], pmk_health_names[verdict->health]);
+		pmk_table_text(&table, PMK_PLAIN, verdict->detail);
+	}
+	return pmk_table_print(&table, stdout);
+}
+
+static void print_finding(struct pmk_diagnosis *diagnosis, const struct pmk_finding *finding,
+			  bool is_second_guess, bool colour)
+{
+	static const enum pmk_style styles[] = { PMK_RED, PMK_YELLOW, PMK_DIM };
+	char *lines = pmk_arena_copy(&diagnosis->arena, finding->fix);
+
+	putchar('\n');
+	if (finding->alternative)
+		pmk_print_styled(stdout, PMK_BOLD, colour, is_second_guess ? "OR " : "EITHER ");
+	pmk_print_styled(stdout, styles[finding->severity], colour,
+			 pmk_severity_names[finding->severity]);
+	pmk_print_styled(stdout, PMK_BOLD, colour, say(": %s", finding->summary));
+	pmk_print_styled(stdout, PMK_DIM, colour, say(" [%s: %s]", finding->layer, finding->id));
+	putchar('\n');
+	pmk_print_wrapped(stdout, 2, finding->evidence);
+	for (const char *label = "Fix:"; lines; label = "") {
+		printf("  %-5s", label);
+		pmk_print_styled(stdout, PMK_GREEN, colour, strsep(&lines, "\n"));
+		putchar('\n');
+	}
+}
+
+static void print_gaps(struct pmk_diagnosis *diagnosis, const char *label,
+		       const struct pmk_gaps *gaps)
+{
+	const char *text = label;
+
+	for (size_t i = 0; i < gaps->count; i++) {
+		const struct pmk_gap *gap = &gaps->items[i];
+		bool is_last = i + 1 == gaps->count;
+
+		if (!is_last && strcmp(gap->why, gap[1].why) == 0)
+			text = say("%s %s,", text, gap->what);
+		else
+			text = say("%s %s (%s)%s", text, gap->what, gap->why, is_last ? "." : ";");
+	}
+	if (gaps->count)
+		pmk_print_wrapped(stdout, 0, text);
+}
+
+int cli_doctor_write_text(struct pmk_diagnosis *diagnosis)
+{
+	const struct pmk_gaps *unread = &diagnosis->evidence->unread;
+	bool colour = pmk_wants_colour(stdout), has_guessed = false;
+	int error;
+
+	pmk_print_wrapped(stdout, 0, describe_machine(diagnosis));
+	putchar('\n');
+	error = print_verdicts(diagnosis, colour);
+	for (size_t i = 0; i < diagnosis->finding_count; i++) {
+		print_finding(diagnosis, &diagnosis->findings[i], has_guessed, colour);
+		has_guessed |= diagnosis->findings[i].alternative != NULL;
+	}
+	if (!diagnosis->finding_count)
+		puts("\nNo fault found.");
+	if (diagnosis->not_run.count || unread->count)
+		putchar('\n');
+	print_gaps(diagnosis, "Not run:", &diagnosis->not_run);
+	print_gaps(diagnosis, "Not read:", unread);
+	return error ? error : pmk_arena_check(&diagnosis->arena);
+}
