@@ -189,6 +189,9 @@ int cli_doctor(int argc, char **argv)
 		cli_doctor_write_json(&diagnosis);
 	else if (!error)
 		error = cli_doctor_write_text(&diagnosis);
+	if (!error && !options.as_json && path_of(&options, SNAPSHOT))
+		printf("\nSaved. To replay: pmukit doctor --root %s\n",
+		       path_of(&options, SNAPSHOT));
 	status = error ? cli_finish(error) : check_requirements(&options, &diagnosis);
 	pmk_arena_free(&diagnosis.arena);
 	pmk_evidence_free(&evidence);

@@ -106,7 +106,9 @@ int cli_doctor_write_text(struct pmk_diagnosis *diagnosis)
 		has_guessed |= diagnosis->findings[i].alternative != NULL;
 	}
 	if (!diagnosis->finding_count)
-		puts("\nNo fault found.");
+		puts(diagnosis->verdicts[PMK_COUNTING].health == PMK_HEALTH_OK
+			     ? "\nNo fault found."
+			     : "\nNo fault found in the files; the counters were not tested.");
 	if (diagnosis->not_run.count || unread->count)
 		putchar('\n');
 	print_gaps(diagnosis, "Not run:", &diagnosis->not_run);

@@ -151,6 +151,18 @@ static bool lacks_driver(const struct pmk_evidence *evidence, const struct pmk_m
 	       config_lacks(evidence, match->fallback);
 }
 
+/* A tree can be sound and the kernel still refuse its interrupt, as when another driver has it. */
+static void add_logged_flaw(struct pmk_evidence *evidence, struct pmk_board_pmu *pmu)
+{
+	const char *line = pmk_log_line(&evidence->arena, evidence->log, "perfevents: unable to");
+
+	if (!line || pmu->flaw || evidence->machine.core_pmu_count)
+		return;
+	pmu->flaw = pmk_arena_printf(&evidence->arena, "it names %s, and the kernel logged \"%s\"",
+				     pmu->interrupts, line);
+	pmu->facts.has_bad_interrupts = true;
+}
+
 int pmk_evidence_relate(struct pmk_evidence *evidence)
 {
 	struct pmk_board *board = &evidence->board;
@@ -171,6 +183,7 @@ int pmk_evidence_relate(struct pmk_evidence *evidence)
 		if (evidence->word_size == 64 && node->match.driver == &pmk_armv7_driver)
 			node->match = (struct pmk_match){ node->match.fallback, NULL, true };
 		node->lacks_driver = lacks_driver(evidence, &node->match);
+		add_logged_flaw(evidence, &board->pmus[i]);
 	}
 	return error;
 }
