@@ -86,13 +86,6 @@ static void test_opening(const struct subject *subject)
 		close(fd);
 }
 
-/* By its common number, which on ARMv7 leaves the one cycle counter to whoever is using it. */
-static struct perf_event_attr cycles_event(const struct subject *subject)
-{
-	return user_event(subject, subject->probe->counters ? PMK_EVENT_CPU_CYCLES
-							    : pmk_pmu_cycles_code(subject->pmu));
-}
-
 bool pmk_counts_instructions(const struct pmk_pmu *pmu)
 {
 	struct pmk_pmu_event listed;
@@ -100,6 +93,20 @@ bool pmk_counts_instructions(const struct pmk_pmu *pmu)
 	/* The ARMv7 list is the same for all cores, and untrue of the Cortex-A9, a PMUv1. */
 	return pmk_pmu_event(pmu, "inst_retired", &listed) &&
 	       (pmu->numbering == PMK_NUMBERING_PMUV3 || pmk_pmu_event(pmu, "bus_cycles", &listed));
+}
+
+/*
+ * By its common number, which on ARMv7 leaves the one cycle counter to whoever is using it. A PMUv1
+ * has no such event, and would seem stuck.
+ */
+static struct perf_event_attr cycles_event(const struct subject *subject)
+{
+	const struct pmk_pmu *pmu = subject->pmu;
+	bool spares_counter = pmu->numbering == PMK_NUMBERING_ARMV7 && subject->probe->counters &&
+			      pmk_counts_instructions(pmu);
+
+	return user_event(subject,
+			  spares_counter ? PMK_EVENT_CPU_CYCLES : pmk_pmu_cycles_code(pmu));
 }
 
 /* Opens events in one stopped group until the kernel finds that they cannot all fit. */
