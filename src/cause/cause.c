@@ -148,6 +148,10 @@ static struct pmk_cause cause_in_policy(int error, enum pmk_reach reach,
 		return because("kernel-config",
 			       "there is no perf_event_open: the kernel lacks "
 			       "CONFIG_PERF_EVENTS, or this is user-mode emulation");
+	if (is_too_paranoid && policy->is_android)
+		return because("permission",
+			       "perf_event_paranoid is %d, which forbids %s; run: " PMK_ANDROID_FIX,
+			       policy->paranoid, pmk_reaches[reach].what);
 	if (is_too_paranoid)
 		return because(
 			"permission",

@@ -8,6 +8,8 @@
 #include "perf/probe.h"
 #include "result/verdict.h"
 
+#define PMK_ANDROID_FIX "adb shell setprop security.perf_harden 0"
+
 struct pmk_cause {
 	const char *id;	      /* NULL if there is nothing to explain */
 	const char *other_id; /* a second cause that the evidence fits as well, or NULL */

@@ -28,7 +28,8 @@ static const char *describe_machine(struct pmk_diagnosis *diagnosis)
 			   evidence->board.cpu_count, evidence->board.cpu_count == 1 ? "" : "s",
 			   evidence->board.pmu_count, evidence->board.pmu_count == 1 ? "" : "s");
 	if (evidence->release)
-		text = say("%s, %s %s", text, evidence->is_android ? "Android on Linux" : "Linux",
+		text = say("%s, %s %s", text,
+			   evidence->policy.is_android ? "Android on Linux" : "Linux",
 			   evidence->release);
 	return say("%s%s%s%s", text, firmware[evidence->firmware.kind],
 		   evidence->hypervisor ? ", virtual machine" : "",

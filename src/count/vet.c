@@ -56,9 +56,9 @@ static void vet_encoding(struct pmk_arena *arena, const struct pmk_plan_request 
 	}
 	if (!pmk_encoding_counts(encoding) || encoding->pmu->numbering == PMK_NUMBERING_OWN)
 		return;
-	if (probe->has_counter_count && !probe->counters && !event->is_cycles)
-		encoding->absent = (struct pmk_verdict){ PMK_UNSUPPORTED, "no-event-counters",
-							 "the PMU has only a cycle counter" };
+	if (pmk_cause_of_no_event_counter(probe).id && !event->is_cycles)
+		encoding->absent = pmk_cause_verdict(arena, PMK_UNSUPPORTED,
+						     pmk_cause_of_no_event_counter(probe));
 	clear_flag(encoding, "rdpmc"); /* the plan decides that */
 	vet_long(arena, request, event, encoding, probe);
 }

@@ -229,10 +229,11 @@ struct pmk_finding *pmk_blame_interrupt(struct pmk_diagnosis *diagnosis, const c
 	if (evidence->madt.irq)
 		seen = pmk_say(diagnosis, "%s The MADT names interrupt %u.", seen,
 			       evidence->madt.irq);
-	if (evidence->hypervisor && evidence->exam.has_run)
-		seen = pmk_say(diagnosis,
-			       "%s Either that is wrong, or the hypervisor does not deliver one.",
-			       seen);
+	if (evidence->hypervisor && strcmp(id, "irq-not-firing") == 0)
+		seen = pmk_say(
+			diagnosis,
+			"%s Either the number is wrong, or the hypervisor does not deliver it.",
+			seen);
 	if (path)
 		fix = pmk_say(diagnosis,
 			      "/* Boot " PMK_SELF_TEST ", which finds\n"

@@ -100,7 +100,7 @@ static void report_seccomp(struct pmk_diagnosis *diagnosis, int error)
 			: "# For Docker or Podman:\n--cap-add PERFMON\n"
 			  "# For a systemd unit:\nSystemCallFilter=perf_event_open";
 
-	if (evidence->is_android)
+	if (evidence->policy.is_android)
 		fix = "# An app's filter cannot be changed. Run from the shell:\nadb shell";
 	else if (evidence->policy.paranoid > pmk_reaches[PMK_REACH_USER].most_paranoid &&
 		 !evidence->policy.is_privileged)
@@ -123,8 +123,8 @@ static const char *paranoid_fix(struct pmk_diagnosis *diagnosis, int level)
 {
 	const struct pmk_evidence *evidence = diagnosis->evidence;
 
-	if (evidence->is_android)
-		return "adb shell setprop security.perf_harden 0";
+	if (evidence->policy.is_android)
+		return PMK_ANDROID_FIX;
 	return pmk_say(diagnosis, "%ssudo sysctl kernel.perf_event_paranoid=%d",
 		       evidence->container ? "# On the host, not in the container:\n" : "", level);
 }
@@ -140,7 +140,8 @@ static void report_permission(struct pmk_diagnosis *diagnosis, int error, enum p
 		why = pmk_say(
 			diagnosis, "kernel.perf_event_paranoid is %d%s, which forbids %s. %s",
 			evidence->policy.paranoid,
-			evidence->is_android ? " (Android sets it from security.perf_harden)" : "",
+			evidence->policy.is_android ? " (Android sets it from security.perf_harden)"
+						    : "",
 			rule->what,
 			evidence->policy.is_privileged
 				? "This process's capabilities do not lift that: they hold only "
@@ -153,9 +154,9 @@ static void report_permission(struct pmk_diagnosis *diagnosis, int error, enum p
 			"The paranoid level allows %s, yet perf_event_open fails with \"%s\": a "
 			"security module such as SELinux forbids it.",
 			rule->what, strerror(-error));
-		fix = evidence->is_android ? paranoid_fix(diagnosis, 0)
-					   : "# Find the rule that denies it:\n"
-					     "sudo journalctl -b -g 'denied.*perf_event'";
+		fix = evidence->policy.is_android ? paranoid_fix(diagnosis, 0)
+						  : "# Find the rule that denies it:\n"
+						    "sudo journalctl -b -g 'denied.*perf_event'";
 	}
 	pmk_add_finding(diagnosis, "permission", extent, pmk_say(diagnosis, "%s%s", preface, why),
 			fix);

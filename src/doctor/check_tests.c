@@ -47,7 +47,7 @@ static const char *why_no_timing(const struct pmk_cpu_exam *exam)
 	if (exam->probe.cycles_on_time && exam->probe.events_on_time)
 		return NULL;
 	if (exam->probe.interrupt != PMK_INTERRUPT_FIRES)
-		return "it needs the interrupt";
+		return "no interrupt arrives";
 	return exam->probe.events_advance == PMK_YES ? "the kernel throttled it"
 						     : why_no_event(exam);
 }
@@ -59,7 +59,7 @@ static const char *why_no_long(const struct pmk_cpu_exam *exam)
 	if (exam->probe.events_advance != PMK_YES)
 		return why_no_event(exam);
 	if (exam->probe.interrupt == PMK_INTERRUPT_MISSING)
-		return "it needs the interrupt";
+		return "no interrupt arrives";
 	return exam->probe.free_counters < 2 ? "no pair of counters is free"
 					     : "the driver has none";
 }

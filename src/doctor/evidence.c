@@ -120,8 +120,7 @@ static void read_settings(struct pmk_evidence *evidence)
 		&evidence->arena,
 		pmk_read_text(buffer, sizeof(buffer), "%s/proc/sys/kernel/osrelease", root));
 	evidence->word_size = pmk_kernel_word_size(&evidence->machine);
-	evidence->container = pmk_find_marker(root, pmk_container_markers);
-	evidence->is_android = pmk_find_marker(root, pmk_android_markers);
+	evidence->container = pmk_find_container(root);
 	evidence->log = pmk_read_pmu_log(&evidence->arena, root);
 	if (!evidence->log)
 		note_gap(evidence, "the kernel log", *root ? "not in the copy" : "not allowed");

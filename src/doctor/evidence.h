@@ -41,7 +41,6 @@ struct pmk_evidence {
 	const char *log;
 	const char *hypervisor;
 	const char *container;
-	bool is_android;
 
 	struct pmk_exam exam;
 	struct pmk_gaps unread;

@@ -156,8 +156,8 @@ static void save_surroundings(struct saver *saver)
 {
 	if (saver->evidence->container)
 		save_text(saver, saver->evidence->container, "");
-	if (saver->evidence->is_android)
-		save_text(saver, pmk_android_markers[0], "");
+	if (saver->evidence->policy.is_android)
+		save_text(saver, PMK_ANDROID_MARKER, "");
 	for (const char *const *path = pmk_hypervisor_labels; *path; path++)
 		copy(saver, *path);
 }

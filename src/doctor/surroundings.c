@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Signs of a hypervisor, a container or Android, and what the kernel logged of the PMU. */
+/* Signs of a hypervisor or a container, and what the kernel logged of the PMU. */
 #include "doctor/surroundings.h"
 
 #include "base/file.h"
@@ -17,16 +17,17 @@ enum {
 	KERNEL_PRIORITIES = 8, /* above these, a record was written by a program */
 };
 
-const char *const pmk_container_markers[] = { ".dockerenv", "run/.containerenv",
-					      "run/systemd/container",
-					      "var/run/secrets/kubernetes.io", NULL };
-const char *const pmk_android_markers[] = { "system/build.prop", "system/bin/getprop", NULL };
 const char *const pmk_hypervisor_labels[] = { "sys/hypervisor/type",
 					      "sys/class/dmi/id/product_name",
 					      "sys/class/dmi/id/sys_vendor", NULL };
 
-const char *pmk_find_marker(const char *root, const char *const *paths)
+const char *pmk_find_container(const char *root)
 {
+	static const char *const markers[] = { ".dockerenv", "run/.containerenv",
+					       "run/systemd/container",
+					       "var/run/secrets/kubernetes.io", NULL };
+	const char *const *paths = markers;
+
 	while (*paths && !pmk_path_exists("%s/%s", root, *paths))
 		paths++;
 	return *paths;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Signs of a hypervisor, a container or Android, and what the kernel logged of the PMU. */
+/* Signs of a hypervisor or a container, and what the kernel logged of the PMU. */
 #ifndef PMUKIT_DOCTOR_SURROUNDINGS_H
 #define PMUKIT_DOCTOR_SURROUNDINGS_H
 
@@ -9,12 +9,11 @@
 /* Where a copy of a machine has the output of dmesg. */
 #define PMK_LOG_FILE "dmesg.txt"
 
-/* Both end with NULL. Of a marker only the presence counts; a label's text names a make. */
-extern const char *const pmk_container_markers[], *const pmk_android_markers[];
+/* The files whose text may name a hypervisor, then NULL. */
 extern const char *const pmk_hypervisor_labels[];
 
-/* The first of the paths that exists under `root`, or NULL. */
-const char *pmk_find_marker(const char *root, const char *const *paths);
+/* The file under `root` whose presence shows a container, or NULL. */
+const char *pmk_find_container(const char *root);
 
 /* The sign, in a few words, or NULL. Its absence proves nothing. */
 const char *pmk_find_hypervisor(struct pmk_arena *arena, const char *root,

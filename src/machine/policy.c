@@ -33,6 +33,8 @@ struct pmk_policy pmk_policy_read(const char *root)
 	uint64_t capabilities;
 
 	policy.has_perf_events = read_sysctl(root, "perf_event_paranoid", &policy.paranoid);
+	policy.is_android = pmk_path_exists("%s/" PMK_ANDROID_MARKER, root) ||
+			    pmk_path_exists("%s/system/bin/getprop", root);
 	if (!pmk_read_text(status, sizeof(status), "%s/proc/self/status", root))
 		return policy;
 	field = pmk_find_field(status, "CapEff", buffer, sizeof(buffer));

@@ -10,7 +10,11 @@ struct pmk_policy {
 	int paranoid;	      /* kernel.perf_event_paranoid */
 	bool is_privileged;   /* CAP_PERFMON or CAP_SYS_ADMIN, perhaps only in a user namespace */
 	bool is_filtered;     /* by seccomp */
+	bool is_android;      /* where a property, security.perf_harden, sets the paranoid level */
 };
+
+/* A file whose presence shows Android. */
+#define PMK_ANDROID_MARKER "system/build.prop"
 
 /* `root` is "" for this machine. */
 struct pmk_policy pmk_policy_read(const char *root);

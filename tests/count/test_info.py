@@ -84,7 +84,7 @@ PMUV3 = {f"{PMU_NODE}/compatible": "arm,cortex-a53-pmu\0arm,armv8-pmuv3\0"}
     ({f"{PMU_NODE}@1000/compatible": "acme,power-pmu\0", f"{PMU_NODE}@1000/reg": ""},
      "dt-node-missing"),
     ({**PMUV3, f"{PMU_NODE}/status": "disabled\0"}, "dt-node-disabled"),
-    (PMUV3, "kernel-config"),
+    ({"sys/bus/platform/drivers/serial8250/bind": "", **PMUV3}, "kernel-config"),
     ({**DRIVER, **PMUV3}, "pmu-not-exposed"),
     ({**DRIVER, f"{PMU_NODE}/compatible": "arm,cortex-x99-pmu\0"}, "dt-compatible-unknown"),
     ({"sys/firmware/acpi/tables/APIC": ""}, "pmu-not-exposed"),

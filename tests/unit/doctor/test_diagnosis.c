@@ -5,6 +5,7 @@
 #include "doctor/diagnosis.h"
 #include "doctor/exam_json.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -149,12 +150,21 @@ UNIT_TEST(a_driver_matches_whole_names_by_version)
 	assert_int_equal(pmk_linux_version("next"), 0);
 }
 
+UNIT_TEST(on_android_the_one_line_reason_names_the_property)
+{
+	const struct pmk_policy policy = { .paranoid = 3, .is_android = true };
+
+	assert_non_null(strstr(pmk_cause_of_refusal(-EACCES, PMK_REACH_USER, &policy).reason,
+			       "security.perf_harden 0"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(ok_is_earned_and_every_fault_is_explained),
 		cmocka_unit_test(results_survive_a_snapshot),
 		cmocka_unit_test(a_driver_matches_whole_names_by_version),
+		cmocka_unit_test(on_android_the_one_line_reason_names_the_property),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
