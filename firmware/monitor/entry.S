@@ -3,7 +3,7 @@
 #include "layout.h"
 
 	.section .entry, "ax"
-	.global _start, cpu_entry, enter_guest, read_id_registers
+	.global _start, cpu_entry, enter_guest, read_id_registers, read_word_or_zero
 
 _start:
 	ldr	x0, =bss_start
@@ -36,6 +36,11 @@ read_id_registers:
 	str	x1, [x0], #8
 	.endr
 	.endr
+	ret
+
+/* For an address that the guest chose: if nothing answers there, the vectors return for us. */
+read_word_or_zero:
+	ldr	w0, [x0]
 	ret
 
 	.macro	all_pairs, operation
@@ -81,7 +86,16 @@ enter_guest:
 
 	.balign	0x800
 vectors:
-	.rept	8			/* from the monitor itself */
+	.rept	4			/* from the monitor itself */
+	crash
+	.endr
+	.balign	0x80
+	mrs	x0, elr_el2
+	adr	x1, read_word_or_zero
+	subs	x0, x0, x1
+	b.ne	handle_crash
+	ret
+	.rept	3
 	crash
 	.endr
 	.rept	2			/* from AArch64, then from AArch32 */

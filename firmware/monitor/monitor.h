@@ -83,6 +83,7 @@ static inline struct cpu *this_cpu(void)
 void cpu_entry(void);
 _Noreturn void enter_guest(const struct frame *frame);
 void read_id_registers(uint64_t table[64]);
+uint32_t read_word_or_zero(uint64_t address);
 
 /* main.c: the one guest, and its firmware. An image with other guests replaces this file. */
 _Noreturn void cpu_main(unsigned int number, bool is_first);

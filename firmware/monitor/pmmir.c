@@ -64,7 +64,7 @@ static uint32_t guest_instruction(uint64_t address)
 	if (par & PAR_FAILED)
 		return 0;
 	address = FIELD(par, 12, 36) << 12 | (address & 0xffc);
-	return address < RAM_BASE ? 0 : *(const volatile uint32_t *)address;
+	return address < RAM_BASE ? 0 : read_word_or_zero(address);
 }
 
 void pmmir_breakpoint(struct cpu *cpu, struct frame *frame)

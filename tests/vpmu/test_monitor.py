@@ -123,6 +123,10 @@ def test_an_older_host_supplies_pmmir_and_leaves_the_guest_its_own_exceptions():
     assert seen["brk"] == "exception 0xf2000005 at 0x200"
 
 
+def test_an_exception_that_claims_to_come_from_no_memory_stays_the_guests():
+    assert probe("v3p5")["undefined-nowhere"] == UNDEFINED
+
+
 @pytest.mark.parametrize("cpu", ["cortex-a53", "max"])
 def test_two_guests_and_the_host_each_get_their_own_counts_and_overflows(cpu):
     text = console(TEST_IMAGES / "two-guests-aarch64.elf", "--el2", "--cpus", "2", "--cpu", cpu)

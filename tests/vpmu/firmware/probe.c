@@ -9,6 +9,7 @@
 
 #define GICD_SET_PENDING 0x08000200
 #define GICR_PAGE 0x080b0000
+#define BEYOND_RAM 0xf0000000
 #define FIRST_SPARE_SPI 96
 #define PSCI_MIGRATE 0xc4000005
 
@@ -66,6 +67,9 @@ static void probe_registers(void)
 	TRY("udf", "udf #0", 0);
 	TRY("pmmir-again", "mrs x0, s3_0_c9_c14_6", 77);
 	TRY("pmmir-write", "msr s3_0_c9_c14_6, x0", 0);
+	TRY("undefined-nowhere",
+	    "msr elr_el1, x0\n mov x0, #0x2000000\n msr esr_el1, x0\n b probe_vectors + 0x200",
+	    BEYOND_RAM);
 	TRY("el0-refused", AT_EL0("mrs x0, pmccntr_el0"), 0);
 	TRY("el0-opened", "msr pmuserenr_el0, x0\n" AT_EL0("mrs x0, pmccntr_el0"),
 	    PMK_PMUSERENR_CR);
