@@ -16,6 +16,7 @@
 /* 40-bit addresses and 4 KiB pages, from level 1; tables are uncached, as the monitor is. */
 #define VTCR (BIT(31) | 2 << 16 | 1 << 6 | (64 - 40))
 #define HCR_VM BIT(0)
+#define PAR_FAILED BIT(0)
 
 #define TREE_MAGIC 0xd00dfeed
 #define RESERVATION_SIZE 16
@@ -66,6 +67,20 @@ void memory_protect(void)
 	write_sysreg(vttbr_el2, all_memory);
 	write_sysreg(hcr_el2, read_sysreg(hcr_el2) | HCR_VM);
 	__asm__ volatile("dsb sy; isb; tlbi vmalls12e1; dsb sy" : : : "memory");
+}
+
+/* 0 if the guest cannot read it. Stage 2 applies, so this never reads the monitor's memory. */
+uint32_t guest_instruction(uint64_t address)
+{
+	uint64_t guests_par = read_sysreg(par_el1), par;
+
+	__asm__ volatile("at s12e1r, %0; isb" : : "r"(address));
+	par = read_sysreg(par_el1);
+	write_sysreg(par_el1, guests_par);
+	if (par & PAR_FAILED)
+		return 0;
+	address = FIELD(par, 12, 36) << 12 | (address & 0xffc);
+	return address < RAM_BASE ? 0 : read_word_or_zero(address);
 }
 
 static void move_on(uint32_t *offset)

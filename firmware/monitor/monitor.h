@@ -105,6 +105,7 @@ _Noreturn void fatal(const char *format, ...) __attribute__((format(printf, 1, 2
 void memory_init(void);
 void memory_protect(void);
 void memory_reserve_in(uint64_t device_tree);
+uint32_t guest_instruction(uint64_t address);
 
 /* trap.c */
 _Noreturn void handle_trap(struct frame *frame);

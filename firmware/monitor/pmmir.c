@@ -17,7 +17,6 @@
 #define BREAK_AT_EL1 0x1e3
 #define PSTATE_STEP BIT(21)
 #define ESR_UNDEFINED BIT(25)
-#define PAR_FAILED BIT(0)
 
 #define MRS_PMMIR (0xd5200000 | PMK_PMMIR << 5)
 #define RT_MASK 31U
@@ -51,20 +50,6 @@ void pmmir_follow_vectors(struct cpu *cpu)
 	cpu->watched_vectors = vectors;
 	write_sysreg(dbgbvr0_el1, vectors); /* from EL1 on the stack of EL0, and on its own */
 	write_sysreg(dbgbvr1_el1, vectors + 0x200);
-}
-
-/* 0 if the guest cannot read it. Stage 2 applies, so this never reads the monitor's memory. */
-static uint32_t guest_instruction(uint64_t address)
-{
-	uint64_t guests_par = read_sysreg(par_el1), par;
-
-	__asm__ volatile("at s12e1r, %0; isb" : : "r"(address));
-	par = read_sysreg(par_el1);
-	write_sysreg(par_el1, guests_par);
-	if (par & PAR_FAILED)
-		return 0;
-	address = FIELD(par, 12, 36) << 12 | (address & 0xffc);
-	return address < RAM_BASE ? 0 : read_word_or_zero(address);
 }
 
 void pmmir_breakpoint(struct cpu *cpu, struct frame *frame)

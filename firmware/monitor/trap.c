@@ -20,8 +20,15 @@ enum exception_class {
 
 #define ESR_LONG_INSTRUCTION BIT(25)
 #define ABORT_IS_DESCRIBED BIT(24)
+#define ABORT_SIGN_EXTENDS BIT(21)
+#define ABORT_IS_64_BIT BIT(15) /* the register is */
+#define ABORT_IN_TABLE_WALK BIT(7)
 #define ABORT_IS_WRITE BIT(6)
 #define ZERO_REGISTER 31
+
+/* LDR and STR of any size that move their base register, before the access or after it. */
+#define INDEXED_MASK 0x3fa00400
+#define INDEXED 0x38000400
 
 static bool other_register(const struct cpu *cpu, struct pmk_vpmu_access *access)
 {
@@ -70,22 +77,47 @@ static void skip_instruction(struct frame *frame, uint64_t esr)
 		frame->pc -= 2;
 }
 
-/* The only device that the monitor emulates is a page of each redistributor. */
-static void data_abort(struct frame *frame, uint64_t esr)
+/* Carries out the load or store that `esr` describes. */
+static bool device_access(struct frame *frame, uint64_t esr)
 {
 	uint64_t address =
 		FIELD(read_sysreg(hpfar_el2), 4, 40) << 12 | FIELD(read_sysreg(far_el2), 0, 12);
 	unsigned int rt = FIELD(esr, 16, 5), size = 1U << FIELD(esr, 22, 2);
+	uint64_t sign = esr & ABORT_SIGN_EXTENDS ? BIT(8 * size - 1) : 0;
 	uint32_t value = rt == ZERO_REGISTER ? 0 : frame->x[rt];
 	bool write = esr & ABORT_IS_WRITE;
 
-	if (!(esr & ABORT_IS_DESCRIBED) || !redistributor_access(address, size, write, &value)) {
-		inject_abort(frame, false);
-		return;
-	}
+	if (!redistributor_access(address, size, write, &value))
+		return false;
 	if (!write && rt != ZERO_REGISTER)
-		frame->x[rt] = value;
-	skip_instruction(frame, esr);
+		frame->x[rt] =
+			((value ^ sign) - sign) & (esr & ABORT_IS_64_BIT ? UINT64_MAX : UINT32_MAX);
+	return true;
+}
+
+/* No syndrome describes these, yet a compiler makes them of a plain loop over the priorities. */
+static bool indexed_device_access(struct frame *frame, uint64_t esr)
+{
+	bool decodable = !(frame->pstate & PSTATE_AARCH32) && !(esr & ABORT_IN_TABLE_WALK);
+	uint64_t instruction = decodable ? guest_instruction(frame->pc) : 0;
+	unsigned int base = FIELD(instruction, 5, 5);
+
+	if ((instruction & INDEXED_MASK) != INDEXED || base == ZERO_REGISTER ||
+	    !device_access(frame, (esr & ABORT_IS_WRITE) | FIELD(instruction, 30, 2) << 22 |
+					  FIELD(instruction, 0, 5) << 16))
+		return false;
+	frame->x[base] += (FIELD(instruction, 12, 9) ^ BIT(8)) - BIT(8);
+	return true;
+}
+
+/* The only device that the monitor emulates is a page of each redistributor. */
+static void data_abort(struct frame *frame, uint64_t esr)
+{
+	if (esr & ABORT_IS_DESCRIBED ? device_access(frame, esr)
+				     : indexed_device_access(frame, esr))
+		skip_instruction(frame, esr);
+	else
+		inject_abort(frame, false);
 }
 
 static __attribute__((noinline)) void other_trap(struct cpu *cpu, struct frame *frame, uint64_t esr)

@@ -84,6 +84,13 @@ def test_the_monitors_memory_is_a_bus_error():
     assert seen["jump-in"] == "exception 0x86000010 at 0x200"
 
 
+def test_the_redistributor_takes_the_loads_and_stores_that_a_compiler_makes():
+    seen = probe("v3")
+    assert (seen["store-then-move"], seen["move-then-load"]) == ("0x80b0404", "0x80b0403a0")
+    assert (seen["load-signed-64"], seen["load-signed-32"]) == ("0xffffffffa0000000", "0xffffffa0")
+    assert seen["store-first-then-move"] == "exception 0x96000050 at 0x200"
+
+
 def test_a_firmware_call_that_it_does_not_know_is_not_passed_on():
     assert probe("v3")["psci-migrate"] == "0xffffffffffffffff"
 

@@ -55,6 +55,11 @@ static void probe_memory(void)
 	TRY("store-detour", "str xzr, [x0]", DETOUR_ADDRESS);
 	TRY("jump-in", "br x0", MONITOR_BASE);
 	TRY("redistributor-pair", "ldp w0, w9, [x0]", GICR_PAGE + 0x400);
+	TRY("store-then-move", "mov w12, #0xa0000000\n str w12, [x0], #4", GICR_PAGE + 0x400);
+	TRY("move-then-load", "ldrb w12, [x0, #-1]!\n add x0, x12, x0, lsl #8", GICR_PAGE + 0x404);
+	TRY("load-signed-64", "ldrsw x0, [x0]", GICR_PAGE + 0x400);
+	TRY("load-signed-32", "ldrsb w0, [x0]", GICR_PAGE + 0x403);
+	TRY("store-first-then-move", "str wzr, [x0], #4", MONITOR_BASE);
 }
 
 static void probe_registers(void)
