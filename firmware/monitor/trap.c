@@ -25,6 +25,7 @@ enum exception_class {
 #define ABORT_IN_TABLE_WALK BIT(7)
 #define ABORT_IS_WRITE BIT(6)
 #define ZERO_REGISTER 31
+#define MODE_FIQ 1
 
 /* LDR and STR of any size that move their base register, before the access or after it. */
 #define INDEXED_MASK 0x3fa00400
@@ -57,10 +58,26 @@ static bool register_access(struct cpu *cpu, struct frame *frame, uint64_t esr)
 	return true;
 }
 
-/* VMRS names MVFR0 to MVFR2 as 7 to 5. Among the ID registers they have CRm 3, and op2 0 to 2. */
-static uint64_t vmrs_as_mrc(uint64_t esr)
+/*
+ * Where in the frame an AArch32 guest's present mode keeps register r. QEMU's syndromes for aborts
+ * and VMRS give the number in the instruction. One that is already AArch64's stays as it is.
+ */
+static unsigned int banked(const struct frame *frame, unsigned int r)
 {
-	uint64_t condition_and_rt = esr & 0x03f003e1;
+	static const uint8_t lr_of_mode[16] = { [2] = 16, [3] = 18, [7] = 20, [11] = 22 };
+	unsigned int mode = FIELD(frame->pstate, 0, 4);
+
+	if (!(frame->pstate & PSTATE_AARCH32) || r < 8 || r > 14)
+		return r;
+	if (mode == MODE_FIQ)
+		return r + 16;
+	return r >= 13 && lr_of_mode[mode] ? lr_of_mode[mode] + (r == 13 ? 1U : 0U) : r;
+}
+
+/* VMRS names MVFR0 to MVFR2 as 7 to 5. Among the ID registers they have CRm 3, and op2 0 to 2. */
+static uint64_t vmrs_as_mrc(const struct frame *frame, uint64_t esr)
+{
+	uint64_t condition_and_rt = (esr & 0x03f00001) | banked(frame, FIELD(esr, 5, 5)) << 5;
 
 	return CLASS_CP15 << 26 | condition_and_rt | (7 - FIELD(esr, 10, 3)) << 17 | 3 << 1;
 }
@@ -82,7 +99,7 @@ static bool device_access(struct frame *frame, uint64_t esr)
 {
 	uint64_t address =
 		FIELD(read_sysreg(hpfar_el2), 4, 40) << 12 | FIELD(read_sysreg(far_el2), 0, 12);
-	unsigned int rt = FIELD(esr, 16, 5), size = 1U << FIELD(esr, 22, 2);
+	unsigned int rt = banked(frame, FIELD(esr, 16, 5)), size = 1U << FIELD(esr, 22, 2);
 	uint64_t sign = esr & ABORT_SIGN_EXTENDS ? BIT(8 * size - 1) : 0;
 	uint32_t value = rt == ZERO_REGISTER ? 0 : frame->x[rt];
 	bool write = esr & ABORT_IS_WRITE;
@@ -124,7 +141,7 @@ static __attribute__((noinline)) void other_trap(struct cpu *cpu, struct frame *
 {
 	switch (FIELD(esr, 26, 6)) {
 	case CLASS_VMRS:
-		register_access(cpu, frame, vmrs_as_mrc(esr));
+		register_access(cpu, frame, vmrs_as_mrc(frame, esr));
 		break;
 	case CLASS_SMC:
 	case CLASS_SMC_AARCH32:

@@ -57,6 +57,13 @@ def test_an_aarch32_guest_passes_with_conditional_instructions(mode):
     assert len(re.findall(r"^# \S+ +ok +ok$", tap, re.M)) == 2
 
 
+def test_an_aarch32_guest_may_trap_with_any_banked_register(tmp_path):
+    subprocess.run(["arm-linux-gnueabihf-gcc", "-nostdlib", "-static",
+                    "-Wl,-n,-Ttext=0x40200000,--build-id=none", "-o", tmp_path / "banked.elf",
+                    paths.ROOT / "tests/vpmu/firmware/banked.S"], check=True)
+    assert console(tmp_path / "banked.elf", "--vpmu", "v2").strip() == "yyyy" * 6 * 4
+
+
 @pytest.mark.parametrize("arch", ["aarch64", "armv7"])
 def test_the_self_test_recognises_raz(arch):
     failed, _, tap = selftest(arch, "raz")
