@@ -78,6 +78,9 @@ static void hardware_load(struct pmk_vpmu_backend *backend)
 	hardware->host_pmselr = pmk_drv_reg_read(PMK_PMSELR);
 	pmk_drv_reg_write(PMK_PMUSERENR, PMK_PMUSERENR_EN);
 	pmk_drv_reg_write(PMK_PMSELR, 0);
+	/* After a loss of power the flags are unknown, and one of an idle counter would stay. */
+	pmk_drv_reg_write(PMK_PMOVSCLR, hardware->lent);
+	pmk_drv_barrier();
 	pmk_drv_reg_write(PMK_PMINTENSET, hardware->lent);
 }
 

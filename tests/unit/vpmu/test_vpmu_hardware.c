@@ -65,6 +65,39 @@ UNIT_TEST(a_reset_leaves_no_overflow_behind_to_interrupt_the_host)
 	assert_int_equal(guest_read(&first, PMK_PMOVSSET), 0);
 }
 
+static void lose_power(struct silicon *cpu)
+{
+	pmk_drv_save(&cpu->driver);
+	guest_write(&cpu->pmu, PMK_PMCNTENSET, UINT32_MAX);
+	guest_write(&cpu->pmu, PMK_PMINTENSET, UINT32_MAX);
+	guest_write(&cpu->pmu, PMK_PMOVSSET, UINT32_MAX);
+	pmk_drv_restore(&cpu->driver);
+}
+
+UNIT_TEST(a_loss_of_power_leaves_no_overflow_that_nobody_takes)
+{
+	struct silicon *cpu = &cpus[0];
+
+	start_guest(&first, boot(cpu, PMK_VPMU_V3));
+	guest_count(&first, 0, INSTRUCTIONS, 0);
+	run(5);
+	pmk_vpmu_put(&first);
+	lose_power(cpu);
+	assert_int_equal(pmk_vpmu_load(&first, &cpu->hardware.backend), 0);
+	assert_false(pmk_vpmu_irq(&cpu->pmu));
+	run(5);
+
+	/* Given back meanwhile, the counters are quiet before the next load too. */
+	pmk_vpmu_hardware_exit(&cpu->hardware);
+	lose_power(cpu);
+	assert_false(pmk_vpmu_irq(&cpu->pmu));
+	assert_int_equal(pmk_vpmu_hardware_init(&cpu->hardware, &cpu->driver, 1), 0);
+	assert_int_equal(pmk_vpmu_load(&first, &cpu->hardware.backend), 0);
+	run(5);
+	assert_int_equal(guest_read(&first, PMK_PMEVCNTR(0)), 15);
+	assert_int_equal(guest_read(&first, PMK_PMOVSSET), 0);
+}
+
 UNIT_TEST(a_64_bit_count_is_built_from_a_32_bit_counter_and_late_interrupts)
 {
 	start_guest(&first, boot(&cpus[0], PMK_VPMU_V3));
@@ -158,6 +191,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(an_overflow_that_the_host_has_not_yet_taken_follows_its_owner),
 		cmocka_unit_test(a_reset_leaves_no_overflow_behind_to_interrupt_the_host),
+		cmocka_unit_test(a_loss_of_power_leaves_no_overflow_that_nobody_takes),
 		cmocka_unit_test(a_64_bit_count_is_built_from_a_32_bit_counter_and_late_interrupts),
 		cmocka_unit_test(reads_are_right_while_the_interrupt_is_still_on_its_way),
 		cmocka_unit_test(a_late_overflow_chains_at_the_level_where_it_was_counted),
