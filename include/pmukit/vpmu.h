@@ -119,7 +119,7 @@ void pmk_vpmu_reset(struct pmk_vpmu *vpmu);
 /*
  * Gives the vPMU a back end, as its vCPU is scheduled in. It may be another one each time.
  * -PMK_EBUSY: either is in use. -PMK_ENOSPC: too few counters. -PMK_EOPNOTSUPP: the guest has been
- * offered an event that this back end cannot count.
+ * offered an event that this back end cannot count, or stalled slots of a core of another width.
  */
 int pmk_vpmu_load(struct pmk_vpmu *vpmu, struct pmk_vpmu_backend *backend);
 

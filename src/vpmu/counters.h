@@ -14,6 +14,8 @@
 #include "arch/overflow.h"
 
 #define CYCLE_COUNTER_BIT (UINT32_C(1) << PMK_CYCLE_COUNTER)
+#define PMMIR_SLOTS 0xffU
+#define PMCEID1_SLOT_EVENTS 0xe0000000U /* the three STALL_SLOT events */
 
 static inline uint32_t counter_bit(unsigned int n)
 {

@@ -6,7 +6,6 @@
 
 #define PMUV1_LAST_EVENT 0x12
 #define PMUV2_LAST_EVENT 0x1d
-#define PMMIR_SLOTS 0xffU
 #define PMMIR_V3P4_FIELDS 0xfffffU /* those above describe thresholds, which no mode has */
 
 #define ID_DFR1 PMK_REG(3, 0, 0, 3, 5)
@@ -130,6 +129,9 @@ bool pmk_vpmu_can_count(const struct pmk_vpmu *vpmu, const struct pmk_vpmu_backe
 	uint64_t always = pmk_pmceid_bit(PMK_EVENT_SW_INCR) | pmk_pmceid_bit(PMK_EVENT_CHAIN) |
 			  pmk_pmceid_bit(PMK_EVENT_CPU_CYCLES);
 
+	/* The guest would divide this core's stalled slots by another core's width. */
+	if (vpmu->pmceid[1] & PMCEID1_SLOT_EVENTS && (vpmu->pmmir ^ backend->pmmir) & PMMIR_SLOTS)
+		return false;
 	return !(vpmu->pmceid[0] & ~(backend->pmceid[0] | always)) &&
 	       !(vpmu->pmceid[1] & ~backend->pmceid[1]);
 }

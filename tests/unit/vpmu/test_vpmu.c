@@ -151,6 +151,24 @@ UNIT_TEST(slot_events_are_offered_only_with_the_number_of_slots)
 	assert_int_equal(guest_read(&vpmu, PMK_PMCEID1), 0);
 }
 
+UNIT_TEST(slot_events_are_not_counted_on_a_core_of_another_width)
+{
+	static const struct pmk_vpmu_event_range no_slots = { 0x3d, 0x3f, false };
+	struct pmk_vpmu_config config = CONFIG(V3P4, .counters = 1);
+	struct pmk_vpmu_backend wide;
+
+	try_config(config);
+	wide = soft.backend;
+	wide.pmmir = 8;
+	soft.backend.pmmir = 3;
+	assert_int_equal(pmk_vpmu_init(&vpmu, &config, &wide), 0);
+	assert_int_equal(pmk_vpmu_load(&vpmu, &soft.backend), -PMK_EOPNOTSUPP);
+	config.filter = &no_slots;
+	config.filter_ranges = 1;
+	assert_int_equal(pmk_vpmu_init(&vpmu, &config, &wide), 0);
+	assert_int_equal(pmk_vpmu_load(&vpmu, &soft.backend), 0);
+}
+
 UNIT_TEST(in_cycles_mode_the_counter_advances_whatever_the_host_does)
 {
 	static const struct pmk_vpmu_event_range deny_all = { 0, 0xffff, false };
@@ -203,6 +221,7 @@ int main(void)
 		cmocka_unit_test(later_registers_are_undefined_and_neighbours_are_left_alone),
 		cmocka_unit_test(the_last_range_decides_and_the_first_sets_the_default),
 		cmocka_unit_test(slot_events_are_offered_only_with_the_number_of_slots),
+		cmocka_unit_test(slot_events_are_not_counted_on_a_core_of_another_width),
 		cmocka_unit_test(in_cycles_mode_the_counter_advances_whatever_the_host_does),
 		cmocka_unit_test(many_overflows_at_once_all_reach_the_chained_counter),
 		cmocka_unit_test(a_64_bit_counter_takes_any_count),
