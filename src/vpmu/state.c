@@ -100,12 +100,17 @@ static bool is_reachable(const struct pmk_vpmu *vpmu, const uint8_t *state)
 {
 	uint32_t masks =
 		get32(state + AT_ENABLED) | get32(state + AT_INTERRUPTS) | get32(state + AT_FLAGS);
+	uint32_t pmselr_bits = vpmu->implemented ? PMK_PMSELR_SEL : 0;
+	uint32_t pmuserenr_bits = vpmu->version ? pmk_pmuserenr_stored_bits(vpmu->version) : 0;
+	unsigned int divider = vpmu->pmcr_stored_bits & PMK_PMCR_D ? PMK_CYCLE_DIVIDER : 1;
 
 	if ((get32(state + AT_PMCR) & ~vpmu->pmcr_stored_bits) != fixed_pmcr_bits(vpmu) ||
-	    get32(state + AT_PMSELR) > PMK_PMSELR_SEL ||
-	    get32(state + AT_PMUSERENR) & ~pmk_pmuserenr_stored_bits(vpmu->version) ||
-	    masks & ~vpmu->implemented || state[AT_SPARE_CYCLES] >= PMK_CYCLE_DIVIDER ||
-	    get32(state + AT_RESERVED))
+	    get32(state + AT_PMSELR) & ~pmselr_bits ||
+	    get32(state + AT_PMUSERENR) & ~pmuserenr_bits || masks & ~vpmu->implemented ||
+	    state[AT_SPARE_CYCLES] >= divider || get32(state + AT_RESERVED))
+		return false;
+	if (get64(state + AT_PMCEID + 8) & PMCEID1_SLOT_EVENTS &&
+	    !(get32(state + AT_PMMIR) & PMMIR_SLOTS))
 		return false;
 	for (unsigned int n = 0; n < PMK_VPMU_SLOTS; n++) {
 		bool exists = vpmu->implemented >> n & 1;

@@ -102,6 +102,26 @@ UNIT_TEST(a_state_that_no_guest_could_reach_is_refused_despite_its_crc)
 	assert_int_equal(restore_forged(440, 1), -PMK_EBADMSG);
 }
 
+static void save_sample_of(struct pmk_vpmu_config config)
+{
+	start(config, 1);
+	assert_int_equal(pmk_vpmu_save(&vpmu, sample, SIZE), SIZE);
+}
+
+UNIT_TEST(state_that_this_mode_lacks_is_refused)
+{
+	assert_int_equal(restore_forged(48 + 3, 0x80),
+			 -PMK_EBADMSG); /* STALL_SLOT, with no PMMIR */
+	save_sample_of((struct pmk_vpmu_config){ .mode = PMK_VPMU_RAZ });
+	assert_int_equal(restore_forged(20, PMK_PMUSERENR_EN), 0);
+	assert_int_equal(restore_forged(16, 31), -PMK_EBADMSG); /* PMXEVCNTR would be undefined */
+	save_sample_of((struct pmk_vpmu_config){ .mode = PMK_VPMU_ABSENT });
+	assert_int_equal(restore_forged(20, PMK_PMUSERENR_EN), -PMK_EBADMSG);
+	save_sample_of(
+		(struct pmk_vpmu_config){ .mode = PMK_VPMU_V3, .features = PMK_VPMU_NO_AARCH32 });
+	assert_int_equal(restore_forged(11, 1), -PMK_EBADMSG); /* there is no divider */
+}
+
 UNIT_TEST(another_machine_or_a_later_format_is_told_from_damage)
 {
 	assert_int_equal(restore_forged(4, 3), -PMK_EOPNOTSUPP);
@@ -132,6 +152,7 @@ int main(void)
 			read_sample),
 		cmocka_unit_test_setup(a_state_that_no_guest_could_reach_is_refused_despite_its_crc,
 				       read_sample),
+		cmocka_unit_test_setup(state_that_this_mode_lacks_is_refused, read_sample),
 		cmocka_unit_test_setup(another_machine_or_a_later_format_is_told_from_damage,
 				       read_sample),
 		cmocka_unit_test_setup(a_guest_that_moves_to_a_richer_host_sees_the_same_events,
