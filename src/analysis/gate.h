@@ -5,7 +5,7 @@
 
 #include "analysis/comparison.h"
 
-/* Best to worst. The last two fail. */
+/* Best to worst. All but the first fail. */
 enum gate_outcome {
 	GATE_PASSED,
 	GATE_INCONCLUSIVE, /* past the limit, but by no significant difference */
@@ -32,7 +32,7 @@ void gate_check(struct gate *gate, struct comparison *comparison);
 
 static inline bool gate_failed(const struct gate *gate)
 {
-	return gate->outcome >= GATE_EXCEEDED;
+	return gate->outcome != GATE_PASSED;
 }
 
 #endif

@@ -109,7 +109,6 @@ typedef void paragraph_printer(FILE *stream, enum pmk_style style, const char *t
 /* Each reason once, then the warning and the gates. */
 static void print_remarks(struct compare_report *report, FILE *stream, paragraph_printer *print)
 {
-	static const char *const outcomes[] = { "passed", "inconclusive", "FAILED", "FAILED" };
 	struct comparison *comparison = &report->comparison;
 	struct pmk_arena *arena = &comparison->arena;
 	struct pmk_names said = { 0 };
@@ -132,12 +131,9 @@ static void print_remarks(struct compare_report *report, FILE *stream, paragraph
 		print(stream, PMK_YELLOW, comparison->warning);
 	for (const struct gate *gate = report->gates; gate < report->gates + report->gate_count;
 	     gate++)
-		print(stream,
-		      gate_failed(gate) ? PMK_RED
-		      : gate->outcome	? PMK_YELLOW
-					: PMK_GREEN,
-		      pmk_arena_printf(arena, "%s: %s: %s", outcomes[gate->outcome], gate->text,
-				       gate->explanation));
+		print(stream, gate_failed(gate) ? PMK_RED : PMK_GREEN,
+		      pmk_arena_printf(arena, "%s: %s: %s", gate_failed(gate) ? "FAILED" : "passed",
+				       gate->text, gate->explanation));
 }
 
 static void print_plain_paragraph(FILE *stream, enum pmk_style style, const char *text)

@@ -54,6 +54,8 @@ def test_each_result_is_held_against_the_first(saved):
     (event([100]), event([90]), "instructions<-5%", "exceeded"),
     (event([0]), event([1]), "instructions>2%", "exceeded"),
     (event(NOISY), event([90, 120, 100]), "instructions>2%", "inconclusive"),
+    (event([100, 101]), event([150, 250]), "instructions>2%", "inconclusive"),
+    (event(NOISY), event([90, 111, 100]), "instructions>2%", "passed"),
     (event([100]), event([], "not-counted"), "instructions>2%", "unmeasured"),
     (event([], "unsupported"), event([100]), "instructions>2%", "unmeasured"),
     (event([100]), event([50], "partial"), "instructions>2%", "unmeasured"),
@@ -62,7 +64,7 @@ def test_each_result_is_held_against_the_first(saved):
     (event([100]), event([100]), "instructions@parse>2%", "unmeasured"),
 ])
 def test_gates(saved, before, after, condition, outcome):
-    status = 3 if outcome in ("exceeded", "unmeasured") else 0
+    status = 0 if outcome == "passed" else 3
     result = document("compare", *saved([before], [after]), "--fail-if", condition, status=status)
     assert result["gates"][0]["outcome"] == outcome
 
