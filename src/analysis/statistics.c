@@ -85,25 +85,48 @@ double student_t(double confidence, unsigned int degrees)
 	return sqrt(degrees) * tan(low);
 }
 
-/* Half the width of the interval of after - weight * before, by Welch and Satterthwaite. */
-static double margin(const struct summary *before, const struct summary *after, double weight,
-		     double confidence)
+static double variance_of_mean(const struct summary *summary)
 {
-	double first = pow(weight * before->deviation, 2) / before->runs;
-	double second = pow(after->deviation, 2) / after->runs;
-	double degrees;
+	return summary->deviation * summary->deviation / summary->runs;
+}
+
+/* With the degrees of freedom of Welch and Satterthwaite. */
+static double welch_t(const struct summary *before, const struct summary *after, double confidence)
+{
+	double first = variance_of_mean(before), second = variance_of_mean(after), degrees;
 
 	if (first + second == 0)
 		return 0;
 	degrees = pow(first + second, 2) /
 		  (first * first / (before->runs - 1) + second * second / (after->runs - 1));
-	return student_t(confidence, fmin(degrees + 1e-9, MAX_DEGREES)) * sqrt(first + second);
+	return student_t(confidence, fmin(degrees + 1e-9, MAX_DEGREES));
+}
+
+/*
+ * Fieller's interval: the ratios r for which after - r * before passes the same test. So it holds
+ * "no change" exactly when the test finds none. A baseline that may be zero leaves it unbounded.
+ */
+static void bound_change(struct change *change, const struct summary *before,
+			 const struct summary *after, double t)
+{
+	double size = fabs(before->mean), ratio = after->mean / size;
+	double first = t * t * variance_of_mean(before) / (size * size);
+	double second = t * t * variance_of_mean(after) / (size * size);
+	double shift, reach;
+
+	change->has_interval = size != 0 && first < 1;
+	if (!change->has_interval)
+		return;
+	shift = ratio * first / (1 - first);
+	reach = sqrt(ratio * ratio * first + second * (1 - first)) / (1 - first);
+	change->low = change->percent + 100 * (shift - reach);
+	change->high = change->percent + 100 * (shift + reach);
 }
 
 struct change estimate_change(const struct summary *before, const struct summary *after,
 			      double confidence)
 {
-	double difference = after->mean - before->mean, half_width;
+	double difference = after->mean - before->mean, t;
 	struct change change = { .percent =
 					 difference ? 100 * difference / fabs(before->mean) : 0 };
 
@@ -111,15 +134,9 @@ struct change estimate_change(const struct summary *before, const struct summary
 		change.verdict = difference ? VERDICT_UNTESTED : VERDICT_SAME;
 		return change;
 	}
-	/* The baseline's own noise is scaled by the ratio: the delta method. */
-	change.has_interval = before->mean != 0;
-	half_width = margin(before, after, change.has_interval ? after->mean / before->mean : 1,
-			    confidence);
-	if (fabs(difference) > half_width)
+	t = welch_t(before, after, confidence);
+	if (fabs(difference) > t * sqrt(variance_of_mean(before) + variance_of_mean(after)))
 		change.verdict = difference > 0 ? VERDICT_MORE : VERDICT_LESS;
-	if (change.has_interval) {
-		change.low = change.percent - 100 * half_width / fabs(before->mean);
-		change.high = change.percent + 100 * half_width / fabs(before->mean);
-	}
+	bound_change(&change, before, after, t);
 	return change;
 }

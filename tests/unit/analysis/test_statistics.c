@@ -46,6 +46,21 @@ UNIT_TEST(exact_counts_need_no_noise_to_differ)
 	assert_true(change_of(SUMMARY(0, 0), SUMMARY(0, 0)).percent == 0);
 }
 
+UNIT_TEST(a_noisy_baseline_neither_hides_a_rise_nor_proves_a_fall)
+{
+	struct change rise = change_of(SUMMARY(100, 120), SUMMARY(1000, 1001));
+	struct change fall = change_of(SUMMARY(10, 1000, 20), SUMMARY(9, 9, 9));
+
+	assert_int_equal(rise.verdict, VERDICT_MORE);
+	assert_int_equal(fall.verdict, VERDICT_SAME);
+	assert_false(rise.has_interval || fall.has_interval);
+
+	/* The baseline is 100 +- 12.706, and 200 is over it by 77.45% to 129.11%. */
+	rise = change_of(SUMMARY(99, 101), SUMMARY(200, 200));
+	assert_float_equal(rise.low, 77.45, 0.01);
+	assert_float_equal(rise.high, 129.11, 0.01);
+}
+
 static struct summary noisy(uint64_t *seed, double mean, double deviation, size_t runs)
 {
 	double values[16];
@@ -82,6 +97,7 @@ int main(void)
 		cmocka_unit_test(t_agrees_with_the_tables),
 		cmocka_unit_test(outliers_are_counted_and_kept),
 		cmocka_unit_test(exact_counts_need_no_noise_to_differ),
+		cmocka_unit_test(a_noisy_baseline_neither_hides_a_rise_nor_proves_a_fall),
 		cmocka_unit_test(the_interval_holds_the_truth_nineteen_times_in_twenty),
 	};
 
