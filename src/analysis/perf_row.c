@@ -179,8 +179,8 @@ static void read_prefix(struct perf_row *row, const struct fields *fields, int c
 		const char *text = fields->text[i];
 
 		if (i == 0 && !strcmp(text, "summary"))
-			row->kind = PERF_ROW_NO_COUNT;
-		else if (i == 0 && starts_with_time(text))
+			continue;
+		if (i == 0 && starts_with_time(text))
 			append(row->time, sizeof(row->time), "", text);
 		else if (!all_digits(text))
 			append(row->place, sizeof(row->place), " ", text);

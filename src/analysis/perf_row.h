@@ -12,7 +12,7 @@ enum perf_row_kind {
 	PERF_ROW_VALUE,
 	PERF_ROW_NOT_COUNTED,
 	PERF_ROW_NOT_SUPPORTED,
-	PERF_ROW_NO_COUNT, /* a metric of perf's own, a summary of other rows, or nothing */
+	PERF_ROW_NO_COUNT, /* a metric of perf's own, or nothing */
 	PERF_ROW_TEXT,	   /* not meant as a count: a title, or the program's output */
 	PERF_ROW_MALFORMED,
 };

@@ -48,6 +48,7 @@ static void end_run(struct reader *reader)
 {
 	end_interval(reader);
 	pmk_names_free(&reader->tallies);
+	*reader->time = '\0';
 	reader->in_run = false;
 }
 
@@ -209,7 +210,8 @@ static int read_line(struct reader *reader, char *line)
 	if (row.kind == PERF_ROW_MALFORMED)
 		return pmk_fail(EINVAL, "%s:%zu:%d: %s", reader->path, reader->line, row.column,
 				row.problem);
-	return take_row(reader, &row);
+	/* A row without a time, after rows with one, is their sum from --summary. */
+	return *reader->time && !*row.time ? 0 : take_row(reader, &row);
 }
 
 static int read_lines(struct reader *reader, const char *text)

@@ -87,6 +87,13 @@ UNIT_TEST(intervals_and_places_add_up)
 	assert_reads("1.0,5,,a,1,100.00\n2.0,<not counted>,,a,0,0.00\n", "a=5(partial)");
 }
 
+UNIT_TEST(a_summary_counts_once)
+{
+	assert_reads("1.0,5,,a,1,100.00\n2.0,6,,a,1,100.00\n11,,a,2,100.00\n", "a=11");
+	assert_reads("         summary,11,,a,2,100.00\n", "a=11");
+	assert_reads("# started on A\n1.0,10,,a\n# started on B\n20,,a\n", "a=15");
+}
+
 UNIT_TEST(appended_runs_are_repeats_or_further_events)
 {
 	assert_reads("# started on A\n10,,a\n# started on B\n20,,a\n", "a=15");
@@ -143,6 +150,7 @@ int main(void)
 		cmocka_unit_test(any_separator_and_either_decimal_mark),
 		cmocka_unit_test(as_people_save_it),
 		cmocka_unit_test(intervals_and_places_add_up),
+		cmocka_unit_test(a_summary_counts_once),
 		cmocka_unit_test(appended_runs_are_repeats_or_further_events),
 		cmocka_unit_test(mistakes_have_a_line_and_a_column),
 		cmocka_unit_test(damaged_text_is_read_or_refused),
