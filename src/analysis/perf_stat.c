@@ -20,6 +20,7 @@ enum {
 struct tally {
 	struct tally *again;
 	struct pmk_value *value;
+	bool only_idle; /* so far */
 };
 
 struct reader {
@@ -98,15 +99,19 @@ static struct tally *tally_of(struct reader *reader, const struct perf_row *row)
 	return *cursor = (*cursor)->again;
 }
 
+/* In an interval in which the task slept, perf has nothing to count, and misses nothing. */
+static bool was_idle(const struct perf_row *row)
+{
+	return row->kind == PERF_ROW_NOT_COUNTED && (*row->time || *row->place) &&
+	       row->percent >= 100;
+}
+
 static struct pmk_verdict judge_row(const struct perf_row *row)
 {
-	/* In an interval in which the task slept, perf has nothing to count, and misses nothing. */
-	bool was_idle = (*row->time || *row->place) && row->percent >= 100;
-
 	if (row->kind == PERF_ROW_NOT_SUPPORTED)
 		return (struct pmk_verdict){ PMK_UNSUPPORTED, "perf-not-supported",
 					     "perf printed <not supported>" };
-	if (row->kind == PERF_ROW_NOT_COUNTED && !was_idle)
+	if (row->kind == PERF_ROW_NOT_COUNTED)
 		return (struct pmk_verdict){ PMK_NOT_COUNTED, "perf-not-counted",
 					     "perf printed <not counted>" };
 	if (row->is_partial)
@@ -143,7 +148,8 @@ static uint64_t count_of(const struct perf_row *row, struct pmk_value *value,
 static void add_row(struct pmk_result *run, struct pmk_value *value, const struct perf_row *row,
 		    bool is_first)
 {
-	struct pmk_verdict verdict = pmk_verdict_of(value), own = judge_row(row);
+	struct pmk_verdict verdict = is_first ? (struct pmk_verdict){ 0 } : pmk_verdict_of(value);
+	struct pmk_verdict own = judge_row(row);
 	bool some_value = pmk_status_has_value(own.status) ||
 			  (!is_first && pmk_status_has_value(value->status));
 	double running_ns = PMK_MIN(row->running_ns, 0x1p50);
@@ -185,7 +191,10 @@ static int take_row(struct reader *reader, const struct perf_row *row)
 		tally->value = pmk_scope_add_event(run, run->total, row->event);
 	if (!tally->value)
 		return pmk_out_of_memory();
-	add_row(run, tally->value, row, is_first);
+	if (!is_first && was_idle(row))
+		return 0;
+	add_row(run, tally->value, row, is_first || tally->only_idle);
+	tally->only_idle = was_idle(row);
 	if (pmk_starts_with(row->event, "duration_time"))
 		run->total->elapsed_ns = tally->value->count;
 	return 0;

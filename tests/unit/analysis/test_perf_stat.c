@@ -94,6 +94,15 @@ UNIT_TEST(a_summary_counts_once)
 	assert_reads("# started on A\n1.0,10,,a\n# started on B\n20,,a\n", "a=15");
 }
 
+UNIT_TEST(idle_rows_alone_are_no_count_of_zero)
+{
+	assert_reads("1.0,<not counted>,,a,0,100.00\n2.0,<not counted>,,a,0,100.00\n",
+		     "a=0(not-counted)");
+	assert_reads("CPU0,<not counted>,,a,0,100.00\nCPU1,5,,a,1,100.00\n"
+		     "CPU2,<not counted>,,a,0,100.00\n",
+		     "a=5");
+}
+
 UNIT_TEST(appended_runs_are_repeats_or_further_events)
 {
 	assert_reads("# started on A\n10,,a\n# started on B\n20,,a\n", "a=15");
@@ -151,6 +160,7 @@ int main(void)
 		cmocka_unit_test(as_people_save_it),
 		cmocka_unit_test(intervals_and_places_add_up),
 		cmocka_unit_test(a_summary_counts_once),
+		cmocka_unit_test(idle_rows_alone_are_no_count_of_zero),
 		cmocka_unit_test(appended_runs_are_repeats_or_further_events),
 		cmocka_unit_test(mistakes_have_a_line_and_a_column),
 		cmocka_unit_test(damaged_text_is_read_or_refused),
