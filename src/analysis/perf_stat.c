@@ -9,6 +9,7 @@
 #include "base/util.h"
 #include "result/merge.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -130,14 +131,23 @@ static struct pmk_verdict judge_row(const struct perf_row *row)
 	return (struct pmk_verdict){ 0 };
 }
 
+/* Old versions of perf give its clocks in milliseconds with decimals and no unit. */
+static bool is_in_milliseconds(const struct perf_row *row)
+{
+	if (*row->unit)
+		return strcasecmp(row->unit, "msec") == 0 || strcasecmp(row->unit, "ms") == 0;
+	return row->value != floor(row->value) && (pmk_starts_with(row->event, "task-clock") ||
+						   pmk_starts_with(row->event, "cpu-clock"));
+}
+
 /* Counts are whole numbers: clocks become nanoseconds, and other fractions hundredths. */
 static uint64_t count_of(const struct perf_row *row, struct pmk_value *value,
 			 struct pmk_arena *arena)
 {
-	bool is_clock = strcasecmp(row->unit, "msec") == 0 || strcasecmp(row->unit, "ms") == 0;
+	bool is_clock = is_in_milliseconds(row);
 	double count = row->value * (is_clock ? PMK_NS_PER_MS : 1);
 
-	if (*row->unit && !*value->unit) {
+	if ((is_clock || *row->unit) && !*value->unit) {
 		value->unit = is_clock ? "ns" : pmk_arena_copy(arena, row->unit);
 		value->scale = strcmp(value->unit, "ns") == 0 ? 1 : 0.01;
 	}

@@ -103,6 +103,12 @@ UNIT_TEST(idle_rows_alone_are_no_count_of_zero)
 		     "a=5");
 }
 
+UNIT_TEST(old_clocks_without_a_unit_are_milliseconds)
+{
+	assert_reads("0.512345,,task-clock,512345,100.00\n7,,cpu-clock,7,100.00\n",
+		     "task-clock=512345 cpu-clock=7");
+}
+
 UNIT_TEST(appended_runs_are_repeats_or_further_events)
 {
 	assert_reads("# started on A\n10,,a\n# started on B\n20,,a\n", "a=15");
@@ -161,6 +167,7 @@ int main(void)
 		cmocka_unit_test(intervals_and_places_add_up),
 		cmocka_unit_test(a_summary_counts_once),
 		cmocka_unit_test(idle_rows_alone_are_no_count_of_zero),
+		cmocka_unit_test(old_clocks_without_a_unit_are_milliseconds),
 		cmocka_unit_test(appended_runs_are_repeats_or_further_events),
 		cmocka_unit_test(mistakes_have_a_line_and_a_column),
 		cmocka_unit_test(damaged_text_is_read_or_refused),
