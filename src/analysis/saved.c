@@ -21,7 +21,7 @@ enum {
 
 static int read_ours(const char *path, char *text, struct pmk_result **result, int *exit_status)
 {
-	const char *last_line;
+	const char *last_line, *kind;
 	json_t *document;
 	int error;
 
@@ -34,7 +34,12 @@ static int read_ours(const char *path, char *text, struct pmk_result **result, i
 	if (error)
 		return error;
 	*exit_status = json_integer_value(json_object_get(document, "exit_status"));
-	error = pmk_result_from_json(path, document, result);
+	kind = json_string_value(json_object_get(document, "kind"));
+	if (kind && strcmp(kind, "interval") == 0 && last_line != text)
+		error = pmk_fail(EINVAL, "%s ends with an interval: the run's total is missing",
+				 path);
+	else
+		error = pmk_result_from_json(path, document, result);
 	json_decref(document);
 	return error;
 }

@@ -130,6 +130,14 @@ def test_the_saved_result_of_a_failed_command_is_no_saving(saved):
     assert "exited with 139" in refusal("compare", "--fail-if", "instructions>1%", *files)
 
 
+def test_the_last_interval_of_an_unfinished_run_is_not_its_total(saved):
+    whole, cut = saved([event([100])], {"kind": "interval", "events": [event([50])]})
+    cut.write_text(f"{cut.read_text()}\n" * 2)
+    assert "total is missing" in refusal("compare", whole, cut)
+    cut.write_text(cut.read_text() + whole.read_text())
+    pmukit("compare", "--fail-if", "instructions<-1%", whole, cut)
+
+
 def test_a_result_of_schema_1_keeps_opening():
     sample = paths.ROOT / "tests/samples/metrics-v1.json"
     quantities = document("compare", sample, sample)["quantities"]
