@@ -11,6 +11,7 @@
 #include "metric/inputs.h"
 #include "metric/selection.h"
 #include "result/build.h"
+#include "result/metrics.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -225,5 +226,27 @@ int compute_saved_metrics(struct pmk_result *result, const char *request,
 	if (!error)
 		error = pmk_selection_evaluate(&selection, result);
 	pmk_selection_close(&selection);
+	return error;
+}
+
+static void drop_uncounted_ipc(struct pmk_scope *scope)
+{
+	if (scope && scope->metric_count && !pmk_status_has_value(scope->metrics[0]->status))
+		scope->metric_count = 0;
+}
+
+int add_default_ipc(struct pmk_result *result)
+{
+	struct pmk_metric_core *types;
+	int count = saved_core_types(result, NULL, NULL, &types);
+	int error = count < 0 ? count
+			      : compute_saved_metrics(result, "ipc=instructions / cycles", types,
+						      count);
+
+	drop_uncounted_ipc(result->total);
+	for (size_t i = 0; result->total && i < result->total->part_count; i++)
+		drop_uncounted_ipc(result->total->parts[i]);
+	for (size_t i = 0; i < result->region_count; i++)
+		drop_uncounted_ipc(result->regions[i]);
 	return error;
 }

@@ -20,4 +20,7 @@ int saved_core_types(struct pmk_result *result, const char *core, const char *pm
 int compute_saved_metrics(struct pmk_result *result, const char *request,
 			  const struct pmk_metric_core *types, size_t type_count);
 
+/* The same with `ipc` alone, in those scopes that have the counts for it. */
+int add_default_ipc(struct pmk_result *result);
+
 #endif

@@ -226,13 +226,30 @@ static int add_metrics(struct compare_command *command, size_t index)
 	return error;
 }
 
+/* As `stat --json` does, so that a command can be held against such a file. */
+static int add_default_metrics(const struct subject *subject)
+{
+	int error = 0;
+
+	for (size_t i = 0; i < subject->result_count && !error; i++) {
+		struct pmk_result *result = subject->results[i];
+		bool has_metrics = result->total && result->total->metric_count;
+
+		for (size_t j = 0; j < result->region_count; j++)
+			has_metrics |= result->regions[j]->metric_count != 0;
+		error = has_metrics ? 0 : add_default_ipc(result);
+	}
+	return error;
+}
+
 static int judge_and_print(struct compare_command *command)
 {
 	struct compare_report *report = &command->report;
 	int error = 0;
 
-	for (size_t i = 0; command->request && i < command->runs.count && !error; i++)
-		error = add_metrics(command, i);
+	for (size_t i = 0; i < command->runs.count && !error; i++)
+		error = command->request ? add_metrics(command, i)
+					 : add_default_metrics(&command->runs.subjects[i]);
 	report->comparison.subjects = command->runs.subjects;
 	report->comparison.subject_count = command->runs.count;
 	if (!error)

@@ -50,29 +50,6 @@ static void drop_absent_defaults(const struct stat_command *command, struct pmk_
 		total->parts[j]->event_count = kept;
 }
 
-static void drop_uncounted_ipc(struct pmk_scope *scope)
-{
-	if (scope->metric_count && !pmk_status_has_value(scope->metrics[0]->status))
-		scope->metric_count = 0;
-}
-
-/* The table shows IPC beside the instructions. JSON has it as a metric, where it can be had. */
-static int add_ipc(struct pmk_result *result)
-{
-	struct pmk_metric_core *types;
-	int count = saved_core_types(result, NULL, NULL, &types);
-	int error = count < 0 ? count
-			      : compute_saved_metrics(result, "ipc=instructions / cycles", types,
-						      count);
-
-	drop_uncounted_ipc(result->total);
-	for (size_t i = 0; i < result->total->part_count; i++)
-		drop_uncounted_ipc(result->total->parts[i]);
-	for (size_t i = 0; i < result->region_count; i++)
-		drop_uncounted_ipc(result->regions[i]);
-	return error;
-}
-
 static int add_metrics(const struct stat_command *command, struct pmk_result *result)
 {
 	if (result->region_count && pmk_result_status(result) == PMK_ESTIMATED)
@@ -92,7 +69,7 @@ static int write_result(void *context, struct pmk_result *result, uint64_t inter
 	if (command->options.metrics)
 		error = add_metrics(command, result);
 	else if (command->options.write == cli_stat_write_json)
-		error = add_ipc(result);
+		error = add_default_ipc(result); /* the table has it beside the instructions */
 	if (pmk_result_status(result) > command->worst)
 		command->worst = pmk_result_status(result);
 	if (!error)

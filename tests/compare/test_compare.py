@@ -89,6 +89,13 @@ def test_metrics_of_saved_runs_have_intervals(saved):
     assert change["low"] < -50 < change["high"] < -40
 
 
+def test_ipc_can_be_gated_without_asking_for_it(saved):
+    files = saved(*([event([100]), event([cycles], name="cycles:u")] for cycles in (50, 51)))
+    pmukit("compare", "--fail-if", "ipc<-5%", *files)
+    result = document("compare", "--fail-if", "ipc<-1%", *files, status=3)
+    assert result["gates"][0]["outcome"] == "exceeded"
+
+
 def test_runs_that_perf_appended(tmp_path):
     for name, counts in ("a.csv", [10, 11, 12]), ("b.csv", [20, 21]):
         (tmp_path / name).write_text("".join(f"# started on X\n\n{n};;cycles\n" for n in counts))
