@@ -57,11 +57,13 @@ struct pmk_value {
 	size_t core_type_count;
 	struct pmk_value **core_types;
 
+	/* The real CPU event behind the name, or NULL. "A or B" where the core types differ. */
+	const char *event;
+
 	/* In a share only. */
-	const char *event; /* the real event behind the name; NULL if this core has none */
-	const char *pmu;   /* NULL if these CPUs have no PMU */
-	const char *cpus;  /* such as "0-3,6" */
-	uint32_t midr;	   /* 0 if unknown */
+	const char *pmu;  /* NULL if these CPUs have no PMU */
+	const char *cpus; /* such as "0-3,6" */
+	uint32_t midr;	  /* 0 if unknown */
 
 	/* In a region only. */
 	uint64_t min; /* of the calls that were counted whole; above max if there was none */

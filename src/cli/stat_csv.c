@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* `pmukit stat -x`: perf's columns, followed by the status and the reason's id. */
+/* `pmukit stat -x`: perf's columns, followed by the status, its reason and the real event. */
 #include "cli/stat_output.h"
 
 #include "base/arena.h"
@@ -96,6 +96,7 @@ static void write_metric(struct line line, const char *region, const struct pmk_
 			   : metric->name);
 	field(&line, pmk_status_name(metric->status));
 	field(&line, metric->reason_id ? metric->reason_id : "");
+	field(&line, "");
 	fputc('\n', line.report->stream);
 	pmk_arena_free(&arena);
 }
@@ -123,6 +124,7 @@ static void write_scope(const struct cli_stat_report *report, const struct pmk_s
 		field(&line, rate.unit ? rate.unit : "");
 		field(&line, pmk_status_name(value->status));
 		field(&line, value->reason_id ? value->reason_id : "");
+		name_field(&line, NULL, value->event ? value->event : "");
 		fputc('\n', report->stream);
 	}
 	for (size_t i = 0; i < scope->metric_count; i++) {

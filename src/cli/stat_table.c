@@ -36,25 +36,6 @@ static void begin_row(struct rows *rows, const char *place, enum pmk_style style
 		       pmk_amount_text(value, value->count).text);
 }
 
-/* What an alias or a number stands for; NULL if the name says it already. */
-static const char *real_event(const struct pmk_value *value, const struct pmk_value *share)
-{
-	bool is_news = share->event && pmk_status_has_value(share->status) &&
-		       !strcasestr(value->name, share->event);
-
-	return is_news ? share->event : NULL;
-}
-
-static void add_real_event(struct pmk_table *table, const char *event)
-{
-	struct pmk_word word = { "" };
-
-	if (event)
-		snprintf(word.text, sizeof(word.text), "= %s", event);
-	pmk_lower_case(word.text);
-	pmk_table_text(table, PMK_DIM, word.text);
-}
-
 static void add_shares(struct rows *rows, const char *place, const struct pmk_scope *scope,
 		       size_t event)
 {
@@ -75,7 +56,7 @@ static void add_shares(struct rows *rows, const char *place, const struct pmk_sc
 					.text);
 		else
 			pmk_table_text(&rows->table, PMK_PLAIN, NULL);
-		add_real_event(&rows->table, real_event(value, share));
+		pmk_table_real_event(&rows->table, value->name, share);
 		pmk_table_status(&rows->table, share);
 	}
 }
@@ -95,9 +76,10 @@ static void add_scope(struct rows *rows, const char *place, const struct pmk_sco
 				       pmk_decimal(variation, 2).text);
 		else
 			pmk_table_text(&rows->table, PMK_PLAIN, NULL);
-		add_real_event(&rows->table, value->core_type_count == 1
-						     ? real_event(value, value->core_types[0])
-						     : NULL);
+		if (value->core_type_count == 1)
+			pmk_table_real_event(&rows->table, value->name, value);
+		else
+			pmk_table_text(&rows->table, PMK_PLAIN, NULL);
 		pmk_table_status(&rows->table, value);
 		if (has_value && value->core_type_count > 1)
 			add_shares(rows, place, scope, i);

@@ -223,6 +223,25 @@ void pmk_check_core_number(struct pmk_arena *arena, const struct pmk_cluster *cl
 			"this PMU is not known to have the event, and counts zero if it has not";
 }
 
+const char *pmk_event_real_names(struct pmk_arena *arena, const struct pmk_event *event)
+{
+	const char *names = NULL;
+
+	for (size_t i = 0; event->source == PMK_SOURCE_CORES && i < event->encoding_count; i++) {
+		const char *name = event->encodings[i].real_name;
+		bool is_new = name && pmk_encoding_counts(&event->encodings[i]);
+
+		for (const struct pmk_encoding *old = event->encodings;
+		     is_new && old < &event->encodings[i]; old++)
+			is_new = !pmk_encoding_counts(old) || !old->real_name ||
+				 !pmk_same_name(old->real_name, name);
+		if (is_new)
+			names = names ? pmk_arena_printf(arena, "%s or %s", names, name)
+				      : pmk_arena_copy(arena, name);
+	}
+	return names;
+}
+
 bool pmk_is_core_specific(uint64_t code)
 {
 	return code > UINT16_MAX || !pmk_event_name(NULL, code);

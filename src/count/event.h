@@ -60,6 +60,9 @@ int pmk_resolve_events(struct pmk_arena *arena, const struct pmk_machine *machin
 
 void pmk_event_add_note(struct pmk_arena *arena, struct pmk_event *event, const char *note);
 
+/* The real events behind a CPU event's name, as "A or B" if core types differ; NULL if none. */
+const char *pmk_event_real_names(struct pmk_arena *arena, const struct pmk_event *event);
+
 /* Why nothing at all counts the event; exact if something does. */
 struct pmk_verdict pmk_event_absence(const struct pmk_event *event);
 

@@ -233,6 +233,7 @@ static void add_event(const struct interval *interval, struct span span, struct 
 	total = pmk_judge(interval->scratch, &observation, shares);
 	pmk_judgement_store(interval->result, value, event, &total);
 	value->note = pmk_arena_copy(pmk_result_arena(interval->result), event->note);
+	value->event = pmk_event_real_names(pmk_result_arena(interval->result), event);
 	if (event->source == PMK_SOURCE_CORES)
 		add_shares(interval, span, value, event, shares);
 }

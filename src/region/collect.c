@@ -57,6 +57,7 @@ static void judge_event(const struct pmk_region_thread *thread, size_t index, st
 	if (!value)
 		return;
 	value->note = event->note;
+	value->event = pmk_event_real_names(pmk_result_arena(result), event);
 	value->min = pmk_spreads_of(sums)[index].min;
 	value->max = pmk_spreads_of(sums)[index].max;
 	value->overhead = thread->own_cost[index];

@@ -34,6 +34,7 @@ static void write_measurement(struct pmk_json *json, const struct pmk_value *val
 		pmk_json_double(json, "scale", value->scale);
 	}
 	pmk_json_string(json, "unit", value->unit);
+	pmk_json_string(json, "event", value->event);
 	pmk_json_verdict(json, pmk_verdict_of(value));
 	if (value->note)
 		pmk_json_string(json, "note", value->note);
@@ -51,7 +52,6 @@ static void write_core_types(struct pmk_json *json, const struct pmk_value *valu
 
 		pmk_json_begin_object(json, NULL);
 		write_measurement(json, share);
-		pmk_json_string(json, "event", share->event);
 		pmk_json_string(json, "pmu", share->pmu);
 		pmk_json_string(json, "cpu_list", share->cpus);
 		write_count(json, "midr", share->midr, share->midr != 0);

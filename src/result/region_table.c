@@ -45,6 +45,7 @@ static void add_event_row(struct pmk_table *table, const struct pmk_value *value
 	pmk_table_text(table, style, pmk_amount_text(value, value->net).text);
 	pmk_table_text(table, style, has_extremes ? pmk_amount_text(value, value->min).text : "-");
 	pmk_table_text(table, style, has_extremes ? pmk_amount_text(value, value->max).text : "-");
+	pmk_table_real_event(table, value->name, value);
 	pmk_table_status(table, value);
 }
 
@@ -134,7 +135,7 @@ int pmk_print_regions(const struct pmk_result *result, FILE *stream, bool colour
 {
 	static const char *const headings[] = { "region", "calls", "event", "total",
 						"net",	  "min",   "max" };
-	struct pmk_table table = { .alignment = "lrlrrrrl", .colour = colour };
+	struct pmk_table table = { .alignment = "lrlrrrrll", .colour = colour };
 	struct node *nodes;
 	int error;
 

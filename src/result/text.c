@@ -42,6 +42,16 @@ void pmk_table_status(struct pmk_table *table, const struct pmk_value *value)
 		pmk_table_text(table, style, name);
 }
 
+void pmk_table_real_event(struct pmk_table *table, const char *name, const struct pmk_value *value)
+{
+	struct pmk_word word = { "" };
+
+	if (value->event && pmk_status_has_value(value->status) && !strcasestr(name, value->event))
+		snprintf(word.text, sizeof(word.text), "= %s", value->event);
+	pmk_lower_case(word.text);
+	pmk_table_text(table, PMK_DIM, word.text);
+}
+
 enum {
 	LONGEST_HEADING = 80
 };

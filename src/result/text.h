@@ -16,6 +16,9 @@ enum pmk_style pmk_status_style(enum pmk_status status);
 /* One cell: empty if exact, else the status and, where it helps, the coverage. */
 void pmk_table_status(struct pmk_table *table, const struct pmk_value *value);
 
+/* One cell: "= event", the real event of a value or a share, unless `name` says it already. */
+void pmk_table_real_event(struct pmk_table *table, const char *name, const struct pmk_value *value);
+
 /* The table of regions, if there are any. */
 int pmk_print_regions(const struct pmk_result *result, FILE *stream, bool colour);
 

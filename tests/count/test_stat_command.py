@@ -114,9 +114,9 @@ def test_csv_has_perfs_columns_and_keeps_names_as_text():
                 'begin=a,"b', 'end=a,"b', env={"PMUKIT_EVENTS": "cs:u"})
     rows = list(csv.reader(done.stderr.splitlines()))
     assert rows[0] == ["<not counted>", "", "cs:u", "0", "0.00", "", "", "not-counted",
-                       "filtered-out"]
+                       "filtered-out", ""]
     assert [row[2] for row in rows[1:]] == ["'=1+1", 'region[a,"b].cs:u']
-    assert {len(row) for row in rows} == {9}
+    assert {len(row) for row in rows} == {10}
 
 
 def test_watching_a_process_ends_with_it():

@@ -30,6 +30,10 @@ def plain(tmp_path_factory):
         "ipc": f"{STAT} -M ipc:u,topdown,l1d_cache_mpki workload {LENGTH}",
         "table": "pmukit stat -o - -e instructions,r8 -M ipc workload 1000",
         "csv": "pmukit stat -o - -x, -M ipc:u workload 1000",
+        "region table": f"PMUKIT_REPORT=stdout {regions}",
+        "region csv": f"pmukit stat -o - -x, -e instructions:u {regions}",
+        "against": f"pmukit stat --json -o a.json -e instructions:u,cycles:u {regions};"
+                   f"pmukit compare -r 2 --fail-if 'ipc<-5%' --json a.json '{regions}'",
         "default": f"{STAT} -e cycles:u,instructions:u workload 1000",
         "absent": f"{STAT} -e l2d_cache_refill,L1D_CACHE_RD,stall_backend_ilock,r1234 true",
         "typo": "pmukit stat -M x=l2d_cache_refil workload 1000",
@@ -59,6 +63,18 @@ def test_a_metric_is_exact_or_names_the_missing_event(plain):
 def test_the_table_shows_real_events_and_twins(plain):
     assert "= inst_retired" in plain["table"].stdout
     assert "this is the same event as instructions" in plain["table"].stdout
+
+
+def test_regions_and_csv_show_real_events(plain):
+    assert "= inst_retired" in plain["region table"].stdout
+    rows = [line.split(",") for line in plain["region csv"].stdout.upper().splitlines()]
+    assert {row[2]: row[-1] for row in rows} == {
+        "INSTRUCTIONS:U": "INST_RETIRED", "REGION[LOOP].INSTRUCTIONS:U": "INST_RETIRED",
+        "REGION[LOOP].CYCLES:U": "CPU_CYCLES"}
+
+
+def test_a_commands_ipc_is_held_against_a_saved_one(plain):
+    assert plain["against"].json()["gates"][0]["outcome"] == "passed"
 
 
 def test_no_event_is_silently_zero(plain):
