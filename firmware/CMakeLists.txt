@@ -28,6 +28,18 @@ function(pmukit_firmware name)
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
 
+# The driver and the virtual PMU, for those who link rather than compile them. The latter is built
+# again, as the monitor's copy is for link-time optimisation, which only this compiler could read.
+get_target_property(vpmu_sources pmukit_vpmu SOURCES)
+list(APPEND vpmu_sources hardware.c)
+list(TRANSFORM vpmu_sources PREPEND ${PROJECT_SOURCE_DIR}/src/vpmu/)
+add_library(pmukit_freestanding STATIC ${vpmu_sources} $<TARGET_OBJECTS:pmukit_driver>
+  $<TARGET_OBJECTS:pmukit_driver_names> $<TARGET_OBJECTS:pmukit_catalog>)
+install(TARGETS pmukit_freestanding DESTINATION lib/${PMUKIT_FIRMWARE_ARCH})
+foreach(header catalog.h driver.h pmu.h vpmu.h)
+  install(FILES ${PROJECT_SOURCE_DIR}/include/pmukit/${header} DESTINATION include/pmukit)
+endforeach()
+
 add_subdirectory(selftest)
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/bare-metal examples)
 

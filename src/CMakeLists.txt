@@ -49,6 +49,10 @@ else()
 endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/pmukit TYPE INCLUDE)
 
+# The virtual PMU with its software back end, for emulators.
+set_target_properties(pmukit_vpmu PROPERTIES POSITION_INDEPENDENT_CODE ON)
+install(TARGETS pmukit_vpmu)
+
 if(NOT PMUKIT_COMMAND)
   return()
 endif()
