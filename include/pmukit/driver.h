@@ -46,8 +46,9 @@ enum pmk_drv_fault {
 	/* From pmk_drv_init(). */
 	PMK_DRV_NO_HARDWARE,   /* -PMK_ENODEV */
 	PMK_DRV_READS_AS_ZERO, /* -PMK_EIO */
-	PMK_DRV_NEEDS_SPME,    /* -PMK_EACCES, as are the next seven */
+	PMK_DRV_NEEDS_SPME,    /* -PMK_EACCES, as are the next eight */
 	PMK_DRV_NEEDS_SPNIDEN,
+	PMK_DRV_NEEDS_HPME,
 	PMK_DRV_STOPPED_BY_MPMX,
 	PMK_DRV_STOPPED_BY_HPMD,
 	PMK_DRV_STOPPED_BY_SCCD,

@@ -74,7 +74,7 @@ static bool counts(const struct pmk_drv_cpu *cpu, unsigned int counter, uint32_t
 	pmk_drv_reg_write(PMK_PMCNTENSET, bit);
 	for (int tries = 0; tries < 1000 && !value; tries++) {
 		pmk_drv_barrier();
-		pmk_drv_reg_write(PMK_PMSWINC, 1);
+		pmk_drv_reg_write(PMK_PMSWINC, bit & INT32_MAX);
 		value = pmk_drv_counter_read(counter);
 	}
 	quiesce(bit);
@@ -109,18 +109,20 @@ static enum pmk_drv_fault check_counting(struct pmk_drv_cpu *cpu)
 {
 	struct pmk_drv_info *info = &cpu->info;
 
-	if (!counts(cpu, PMK_CYCLE_COUNTER, 0))
-		cpu->prohibited = CYCLE_BIT;
-	if (info->event_counters && !counts(cpu, 0, PMK_EVENT_SW_INCR)) {
-		cpu->prohibited |= ~CYCLE_BIT;
+	/* Each of them: those from MDCR_EL2.HPMN up obey other controls, in Secure state too. */
+	for (unsigned long counter = 0, bit = 1; bit; counter++, bit <<= 1)
+		if (cpu->present & bit && !counts(cpu, counter, PMK_EVENT_SW_INCR))
+			cpu->prohibited |= bit;
+	if (cpu->prohibited & 1)
 		return pmk_drv_is_aarch32() && info->version < PMK_PMU_V3 ? PMK_DRV_NEEDS_SPNIDEN
 									  : why_no_events(info);
-	}
 	/* The one event that can be tried without PMCEID, and that some cores do lack. */
 	if (pmk_drv_is_aarch32() && info->event_counters && !info->has_pmceid &&
 	    !counts(cpu, 0, PMK_EVENT_INST_RETIRED))
 		info->pmceid[0] &= ~pmk_pmceid_bit(PMK_EVENT_INST_RETIRED);
-	return cpu->prohibited ? why_no_cycles(info) : PMK_DRV_NO_FAULT;
+	if (cpu->prohibited & CYCLE_BIT)
+		return why_no_cycles(info);
+	return cpu->prohibited ? PMK_DRV_NEEDS_HPME : PMK_DRV_NO_FAULT;
 }
 
 int pmk_drv_init(struct pmk_drv_cpu *cpu, unsigned int options)

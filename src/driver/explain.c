@@ -11,6 +11,7 @@ static const char *const faults[] = {
 	[PMK_DRV_NEEDS_SPME] =
 		"events do not count: in Secure state, set MDCR_EL3.SPME (SDCR.SPME)",
 	[PMK_DRV_NEEDS_SPNIDEN] = "events do not count: assert NIDEN, and SPNIDEN in Secure state",
+	[PMK_DRV_NEEDS_HPME] = "some counters stand still: if they are EL2's, set MDCR_EL2.HPME",
 	[PMK_DRV_STOPPED_BY_MPMX] = "events do not count at EL3: clear MDCR_EL3.MPMX",
 	[PMK_DRV_STOPPED_BY_HPMD] = "events do not count at EL2: clear MDCR_EL2.HPMD",
 	[PMK_DRV_STOPPED_BY_SCCD] = "cycles do not count: in Secure state, clear MDCR_EL3.SCCD",

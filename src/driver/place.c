@@ -86,7 +86,7 @@ static void prepare(const struct pmk_drv_cpu *cpu, struct pmk_drv_group *group,
 	event->offset = distance;
 	event->saved = -distance;
 	event->skipped = 0;
-	event->status = cpu->prohibited & bit ? PMK_DRV_PROHIBITED : PMK_DRV_EXACT;
+	event->status = cpu->prohibited & (bit | flag) ? PMK_DRV_PROHIBITED : PMK_DRV_EXACT;
 	event->group = group;
 
 	group->counters |= bit | flag;

@@ -167,7 +167,7 @@ uint64_t pmk_drv_reg_read(enum pmk_reg reg)
 
 void pmk_drv_reg_write(enum pmk_reg reg, uint64_t value)
 {
-	access_register(reg, true, value);
+	access_register(reg, true, reg == PMK_PMCNTENSET ? value & ~machine->dead_counters : value);
 }
 
 static uint64_t access_long_cycles(bool write, uint64_t value)

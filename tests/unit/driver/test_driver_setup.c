@@ -80,6 +80,22 @@ UNIT_TEST(a_stuck_cycle_counter_is_never_exact)
 	assert_int_equal(pmk_drv_read(&event, &total), PMK_DRV_PROHIBITED);
 }
 
+/* As in Secure state, when MDCR_EL2.HPMN is 5 and HPME is clear. */
+UNIT_TEST(a_stuck_upper_counter_is_never_exact)
+{
+	struct pmk_drv_event events[] = { { INSTRUCTIONS }, { INSTRUCTIONS } };
+	uint64_t total;
+
+	rig_power_on(&rig, (struct model){ PMK_VPMU_V3, 6, false, 0 });
+	machine->dead_counters = PMK_BIT(5);
+	assert_int_equal(rig_start_driver(&rig, 0), -PMK_EACCES);
+	assert_non_null(strstr(pmk_drv_explain(rig.cpu.fault), "MDCR_EL2.HPME"));
+	rig_open_and_start(&rig, &group, events, 2);
+	machine_run(WRAP);
+	assert_int_equal(pmk_drv_read(&events[0], &total), PMK_DRV_PROHIBITED);
+	assert_int_equal(exact_total(&events[1]), WRAP);
+}
+
 UNIT_TEST(refuses_what_it_cannot_do)
 {
 	rig_boot(&rig, (struct model){ PMK_VPMU_V3, 2, false, 0 });
@@ -247,6 +263,7 @@ int main(void)
 		cmocka_unit_test(a_missing_pmu_is_never_touched),
 		cmocka_unit_test(a_pmu_that_reads_as_zero_gives_no_counts),
 		cmocka_unit_test(a_stuck_cycle_counter_is_never_exact),
+		cmocka_unit_test(a_stuck_upper_counter_is_never_exact),
 		cmocka_unit_test(refuses_what_it_cannot_do),
 		cmocka_unit_test(names_follow_the_core),
 		cmocka_unit_test(every_fault_and_status_has_words),
