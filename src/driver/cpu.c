@@ -113,6 +113,8 @@ static enum pmk_drv_fault check_counting(struct pmk_drv_cpu *cpu)
 	for (unsigned long counter = 0, bit = 1; bit; counter++, bit <<= 1)
 		if (cpu->present & bit && !counts(cpu, counter, PMK_EVENT_SW_INCR))
 			cpu->prohibited |= bit;
+	if (cpu->prohibited)
+		cpu->features |= SOME_PROHIBITED;
 	if (cpu->prohibited & 1)
 		return pmk_drv_is_aarch32() && info->version < PMK_PMU_V3 ? PMK_DRV_NEEDS_SPNIDEN
 									  : why_no_events(info);

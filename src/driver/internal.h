@@ -17,7 +17,8 @@
 enum {
 	LONG_EVENTS = 1,
 	LONG_CYCLES = 2,
-	CHAINING = 4
+	CHAINING = 4,
+	SOME_PROHIBITED = 8
 };
 
 /*

@@ -62,7 +62,8 @@ void pmk_drv_switch(struct pmk_drv_cpu *cpu, struct pmk_drv_group *next)
 			next->next = first;
 			first = next;
 			pmk_drv_resume(cpu, next);
-		} else if (next->running) {
+		} else {
+			/* Even if it is stopped: the task may start it during this turn. */
 			for_each_event(event, next)
 				event->status |= PMK_DRV_DISPLACED;
 		}

@@ -247,6 +247,38 @@ UNIT_TEST(tasks_and_the_cpu_share_nothing)
 	assert_int_equal(exact_total(&whole), 16);
 }
 
+/* A task that was opened on the first rig takes a turn on the second. */
+static unsigned int status_after_a_visit(bool starts_there)
+{
+	uint64_t total;
+
+	rig_boot(&rig, (struct model){ PMK_VPMU_V3P5, 2, false, 0 });
+	event = (struct pmk_drv_event){ INSTRUCTIONS };
+	assert_int_equal(pmk_drv_open_task(&rig.cpu, &group, &event, 1, 7), 0);
+	if (!starts_there)
+		pmk_drv_start(&group);
+	machine = &second_rig.machine;
+	pmk_drv_switch(&second_rig.cpu, &group);
+	pmk_drv_start(&group);
+	machine_run(100);
+	pmk_drv_switch(&second_rig.cpu, NULL);
+	return pmk_drv_read(&event, &total);
+}
+
+UNIT_TEST(a_turn_that_was_not_counted_shows)
+{
+	rig_boot(&second_rig, (struct model){ PMK_VPMU_V3P5, 2, false, 0 });
+	assert_int_equal(status_after_a_visit(true), PMK_DRV_EXACT);
+
+	rig_boot(&second_rig, (struct model){ PMK_VPMU_V3P5, 1, false, 0 });
+	assert_int_equal(status_after_a_visit(true), PMK_DRV_DISPLACED);
+
+	rig_power_on(&second_rig, (struct model){ PMK_VPMU_V3P5, 2, false, 0 });
+	machine->dead_counters = 3;
+	assert_int_equal(rig_start_driver(&second_rig, 0), -PMK_EACCES);
+	assert_int_equal(status_after_a_visit(false), PMK_DRV_DISPLACED);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -259,6 +291,7 @@ int main(void)
 		cmocka_unit_test(totals_outlive_a_loss_of_power),
 		cmocka_unit_test(each_task_has_its_own_total),
 		cmocka_unit_test(tasks_and_the_cpu_share_nothing),
+		cmocka_unit_test(a_turn_that_was_not_counted_shows),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
