@@ -12,7 +12,7 @@
 #define UNPROVEN_INTERRUPT_DEADLINE (UINT32_C(1) << 16)
 
 /* Stop the counters, and clear their interrupt enables and flags. */
-static void quiesce(unsigned long counters)
+PMK_DRV_INLINE void quiesce(unsigned long counters)
 {
 	pmk_drv_reg_write(PMK_PMCNTENCLR, counters);
 	pmk_drv_reg_write(PMK_PMINTENCLR, counters);
@@ -34,6 +34,30 @@ void pmk_drv_reset(const struct pmk_drv_cpu *cpu)
 		pmk_drv_reg_write(PMK_MDCR_EL2, mdcr | PMK_MDCR_EL2_HPME);
 	}
 	pmk_drv_barrier();
+}
+
+/*
+ * A PMU that works out its counters on demand may see an overflow only as a fall of bit 31 between
+ * two looks, and so miss it for good. It does look whenever any counter is about to overflow. Two
+ * that count cycles half a wrap apart therefore make it look often enough. They raise no interrupt,
+ * and remain free: pmk_drv_resume() takes them over.
+ */
+void pmk_drv_pace(const struct pmk_drv_cpu *cpu)
+{
+	uint32_t type = cpu->chain_type - PMK_EVENT_CHAIN + PMK_EVENT_CPU_CYCLES;
+
+	if (cpu->features & (LONG_EVENTS | CHAINING) || ~unclaimed(cpu) & 3)
+		return;
+	if (pmk_drv_is_aarch32()) {
+		pmk_drv_program_event_counter(0, type, 0);
+		pmk_drv_program_event_counter(1, type, EXTENDED_RANGE);
+	} else {
+		pmk_drv_reg_write(PMK_PMEVTYPER(0), type);
+		pmk_drv_reg_write(PMK_PMEVTYPER(1), type);
+		pmk_drv_reg_write(PMK_PMEVCNTR(0), 0);
+		pmk_drv_reg_write(PMK_PMEVCNTR(1), EXTENDED_RANGE);
+	}
+	pmk_drv_reg_write(PMK_PMCNTENSET, 3);
 }
 
 static void choose_means(struct pmk_drv_cpu *cpu, unsigned int options)
@@ -83,11 +107,11 @@ static bool counts(const struct pmk_drv_cpu *cpu, unsigned int counter, uint32_t
 }
 
 /* A level can read its own controls. Those of EL3 are all that can stop a lower one. */
-static enum pmk_drv_fault why_no_events(const struct pmk_drv_info *info)
+static enum pmk_drv_fault why_no_events(unsigned int level)
 {
-	uint64_t mdcr_el3 = info->level == 3 ? pmk_drv_reg_read(PMK_MDCR_EL3) : 0;
+	uint64_t mdcr_el3 = level == 3 ? pmk_drv_reg_read(PMK_MDCR_EL3) : 0;
 
-	if (info->level == 2 && pmk_drv_reg_read(PMK_MDCR_EL2) & PMK_MDCR_EL2_HPMD)
+	if (level == 2 && pmk_drv_reg_read(PMK_MDCR_EL2) & PMK_MDCR_EL2_HPMD)
 		return PMK_DRV_STOPPED_BY_HPMD;
 	if (mdcr_el3 & PMK_MDCR_EL3_MPMX)
 		return PMK_DRV_STOPPED_BY_MPMX;
@@ -96,11 +120,13 @@ static enum pmk_drv_fault why_no_events(const struct pmk_drv_info *info)
 
 static enum pmk_drv_fault why_no_cycles(const struct pmk_drv_info *info)
 {
+	unsigned int level = info->level;
+
 	if (info->version < PMK_PMU_V3P5)
 		return PMK_DRV_STUCK;
-	if (info->level == 2 && pmk_drv_reg_read(PMK_MDCR_EL2) & PMK_MDCR_EL2_HCCD)
+	if (level == 2 && pmk_drv_reg_read(PMK_MDCR_EL2) & PMK_MDCR_EL2_HCCD)
 		return PMK_DRV_STOPPED_BY_HCCD;
-	if (info->level == 3 && pmk_drv_reg_read(PMK_MDCR_EL3) & PMK_MDCR_EL3_MCCD)
+	if (level == 3 && pmk_drv_reg_read(PMK_MDCR_EL3) & PMK_MDCR_EL3_MCCD)
 		return PMK_DRV_STOPPED_BY_MCCD;
 	return PMK_DRV_STOPPED_BY_SCCD;
 }
@@ -116,8 +142,9 @@ static enum pmk_drv_fault check_counting(struct pmk_drv_cpu *cpu)
 	if (cpu->prohibited)
 		cpu->features |= SOME_PROHIBITED;
 	if (cpu->prohibited & 1)
-		return pmk_drv_is_aarch32() && info->version < PMK_PMU_V3 ? PMK_DRV_NEEDS_SPNIDEN
-									  : why_no_events(info);
+		return pmk_drv_is_aarch32() && info->version < PMK_PMU_V3
+			       ? PMK_DRV_NEEDS_SPNIDEN
+			       : why_no_events(info->level);
 	/* The one event that can be tried without PMCEID, and that some cores do lack. */
 	if (pmk_drv_is_aarch32() && info->event_counters && !info->has_pmceid &&
 	    !counts(cpu, 0, PMK_EVENT_INST_RETIRED))
@@ -184,7 +211,8 @@ int pmk_drv_lend(struct pmk_drv_cpu *cpu, unsigned long counters)
 	unsigned long state = pmk_drv_irq_save();
 	bool taken = counters & ~unclaimed(cpu);
 
-	if (!taken) {
+	if (!taken && counters) {
+		quiesce(counters); /* they may be pacing */
 		cpu->free &= ~counters;
 		cpu->lent |= counters;
 	}
@@ -204,7 +232,7 @@ void pmk_drv_reclaim(struct pmk_drv_cpu *cpu, unsigned long counters)
 	pmk_drv_irq_restore(state);
 }
 
-int pmk_drv_fail(struct pmk_drv_cpu *cpu, enum pmk_drv_fault fault)
+__attribute__((noinline)) int pmk_drv_fail(struct pmk_drv_cpu *cpu, enum pmk_drv_fault fault)
 {
 	static const int8_t errors[] = {
 		[PMK_DRV_NO_HARDWARE] = -PMK_ENODEV,

@@ -41,6 +41,7 @@ static int open_group(struct pmk_drv_cpu *cpu, struct pmk_drv_group *group,
 			*link = group;
 			pmk_drv_resume(cpu, group);
 		}
+		pmk_drv_pace(cpu);
 	}
 	pmk_drv_irq_restore(state);
 	return pmk_drv_fail(cpu, fault);

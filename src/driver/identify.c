@@ -28,6 +28,7 @@ static void identify_aarch32(struct pmk_drv_info *info)
 	info->version = !perfmon && has_unlisted_pmuv1(info->midr)
 				? PMK_PMU_V1
 				: pmk_version_from_perfmon(perfmon);
+	info->levels = PMK_DRV_EL0 | PMK_DRV_EL1;
 	if (PMK_ID_FIELD(pmk_drv_reg_read(PMK_ID_PFR1), PMK_ID_PFR1_VIRTUALIZATION))
 		info->levels |= PMK_DRV_EL2;
 }
@@ -35,16 +36,18 @@ static void identify_aarch32(struct pmk_drv_info *info)
 static void identify_aarch64(struct pmk_drv_info *info)
 {
 	uint64_t pfr0 = pmk_drv_reg_read(PMK_ID_AA64PFR0);
+	unsigned int levels = PMK_DRV_EL0 | PMK_DRV_EL1;
 
 	info->version = pmk_version_from_pmuver(
 		PMK_ID_FIELD(pmk_drv_reg_read(PMK_ID_AA64DFR0), PMK_ID_AA64DFR0_PMUVER));
 	if (PMK_ID_FIELD(pfr0, PMK_ID_AA64PFR0_EL2))
-		info->levels |= PMK_DRV_EL2;
+		levels |= PMK_DRV_EL2;
 	if (PMK_ID_FIELD(pfr0, PMK_ID_AA64PFR0_EL3))
-		info->levels |= PMK_DRV_EL3;
-	info->has_instruction_counter =
-		info->version >= PMK_PMU_V3P9 &&
-		PMK_ID_FIELD(pmk_drv_reg_read(PMK_ID_AA64DFR1), PMK_ID_AA64DFR1_PMICNTR);
+		levels |= PMK_DRV_EL3;
+	info->levels = levels;
+	if (info->version >= PMK_PMU_V3P9)
+		info->has_instruction_counter =
+			PMK_ID_FIELD(pmk_drv_reg_read(PMK_ID_AA64DFR1), PMK_ID_AA64DFR1_PMICNTR);
 }
 
 static void list_events(struct pmk_drv_info *info, unsigned int options)
@@ -69,7 +72,6 @@ void pmk_drv_identify(struct pmk_drv_info *info, unsigned int options)
 	pmk_drv_zero(info, sizeof(*info));
 	info->midr = pmk_drv_reg_read(PMK_MIDR);
 	info->level = pmk_drv_current_level();
-	info->levels = PMK_DRV_EL0 | PMK_DRV_EL1;
 	if (pmk_drv_is_aarch32())
 		identify_aarch32(info);
 	else

@@ -38,14 +38,19 @@ enum {
 /* The counters that no task may need either; the running one may have come from another CPU. */
 static inline unsigned long unclaimed(const struct pmk_drv_cpu *cpu)
 {
-	return cpu->free & ~cpu->shared & ~(cpu->loaded ? cpu->loaded->counters : 0);
+	unsigned long claimed = cpu->shared;
+
+	if (cpu->loaded)
+		claimed |= cpu->loaded->counters;
+	return cpu->free & ~claimed;
 }
 
 /* Volatile, or the compiler would turn the loop into a call of memset(). */
 static inline void pmk_drv_zero(volatile void *object, size_t size)
 {
-	while (size--)
-		((volatile char *)object)[size] = 0;
+	do
+		((volatile char *)object)[--size] = 0;
+	while (size);
 }
 
 /* Record the fault, if it is one, and return its negative error number or 0. */
@@ -53,6 +58,9 @@ int pmk_drv_fail(struct pmk_drv_cpu *cpu, enum pmk_drv_fault fault);
 
 /* Bring the registers from any state to the driver's idle one. */
 void pmk_drv_reset(const struct pmk_drv_cpu *cpu);
+
+/* Where it helps, run two spare counters so that the PMU misses no overflow of the others. */
+void pmk_drv_pace(const struct pmk_drv_cpu *cpu);
 
 /* Choose a counter among `available` for each event, and fill in the events and the group. */
 enum pmk_drv_fault pmk_drv_place(const struct pmk_drv_cpu *cpu, struct pmk_drv_group *group,

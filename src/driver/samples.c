@@ -40,16 +40,15 @@ static void put_line(void (*put)(char c), const char *line, const uint64_t *valu
 {
 	for (; *line; line++) {
 		uint64_t value;
-		int digits = 16;
+		int shift;
 
 		if (*line != '%') {
 			put(*line);
 			continue;
 		}
-		for (value = *values++; digits > 1 && !(value >> 60); digits--)
-			value <<= 4;
-		for (; digits--; value <<= 4)
-			put("0123456789abcdef"[value >> 60]);
+		value = *values++;
+		for (shift = (63 - __builtin_clzll(value | 1)) & ~3; shift >= 0; shift -= 4)
+			put("0123456789abcdef"[value >> shift & 15]);
 	}
 }
 

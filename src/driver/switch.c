@@ -4,10 +4,15 @@
 
 void pmk_drv_resume(const struct pmk_drv_cpu *cpu, const struct pmk_drv_group *group)
 {
+	unsigned long counters = group->counters;
+
+	/* They may be pacing. Selecting an event counter brings the barrier that this needs. */
+	pmk_drv_reg_write(PMK_PMCNTENCLR, counters);
 	for_each_event(event, group) {
 		event->source = event->home;
 		program(cpu, event, event->saved, true);
 	}
+	pmk_drv_reg_write(PMK_PMOVSCLR, counters);
 	pmk_drv_reg_write(PMK_PMINTENSET, group->interrupts);
 	pmk_drv_barrier(); /* start with the new types and values */
 	pmk_drv_reg_write(PMK_PMCNTENSET, group->running);
@@ -91,6 +96,7 @@ void pmk_drv_restore(struct pmk_drv_cpu *cpu)
 		pmk_drv_reset(cpu);
 		for (cpu->loaded = cpu->saved; cpu->saved; cpu->saved = cpu->saved->next)
 			pmk_drv_resume(cpu, cpu->saved);
+		pmk_drv_pace(cpu);
 	}
 	pmk_drv_irq_restore(state);
 }

@@ -57,6 +57,17 @@ def test_counts_past_32_bits_or_says_why_not(found):
     assert "lacks that means" in found["chained"]
 
 
+@pytest.mark.parametrize("arch, cpu", [("aarch64", "cortex-a53"), ("armv7", "cortex-a7")])
+def test_a_counter_left_alone_is_right_or_says_so(arch, cpu):
+    """The emulator loses the flag of an event counter that nothing makes it look at."""
+    found = facts(boot(image("left_alone", arch), arch, cpu))
+    assert len(found) == 40
+    for name, fact in found.items():
+        truth = int(name.split()[-1]) * 10**9
+        if truth < 2**31 or not fact.endswith("may have lost a wrap"):
+            assert_exact(fact, truth - 2000, 4000)
+
+
 def test_samples_once_a_period(found):
     """Not by instructions: the emulator's event counters interrupt too late for that."""
     for way in "cycle", "32-bit cycle", "increment", "32-bit increment":

@@ -247,6 +247,23 @@ UNIT_TEST(tasks_and_the_cpu_share_nothing)
 	assert_int_equal(exact_total(&whole), 16);
 }
 
+UNIT_TEST(pacing_counters_leave_nothing_behind)
+{
+	struct pmk_drv_event events[] = { { INSTRUCTIONS }, { INSTRUCTIONS } };
+	struct pmk_drv_group other;
+
+	count(&ways[0], 0);
+	machine_run(2 * WRAP);
+	assert_int_equal(pmk_drv_reg_read(PMK_PMOVSCLR), 3);
+	assert_int_equal(pmk_drv_lend(&rig.cpu, 1), 0);
+	assert_int_equal(pmk_drv_open(&rig.cpu, &other, events, 2), 0);
+	assert_int_equal(events[1].counter, 1);
+	assert_int_equal(pmk_drv_reg_read(PMK_PMOVSCLR), 0);
+	assert_int_equal(pmk_drv_reg_read(PMK_PMCNTENSET), 1 << event.counter);
+	machine_run(100);
+	assert_int_equal(exact_total(&events[1]), 0);
+}
+
 /* A task that was opened on the first rig takes a turn on the second. */
 static unsigned int status_after_a_visit(bool starts_there)
 {
@@ -291,6 +308,7 @@ int main(void)
 		cmocka_unit_test(totals_outlive_a_loss_of_power),
 		cmocka_unit_test(each_task_has_its_own_total),
 		cmocka_unit_test(tasks_and_the_cpu_share_nothing),
+		cmocka_unit_test(pacing_counters_leave_nothing_behind),
 		cmocka_unit_test(a_turn_that_was_not_counted_shows),
 	};
 
