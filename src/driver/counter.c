@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* AArch64's routines for reading a counter or a pair directly; see driver/counter.h. */
+/* The routines for reading a counter or a pair directly; see driver/counter.h. */
 #include "driver/counter.h"
 
 #if defined(__aarch64__) && !defined(PMK_DRV_EXTERNAL_REGS)
@@ -38,6 +38,32 @@ __asm__(".pushsection .text.pmk_drv_readers, \"ax\"\n"
 	"1: bfi x17, x14, #32, #32\n"
 	"cmp w15, w14\n b.ne 2f\n ret\n"
 	"2: sub x30, x30, #4\n ret\n"
+	".popsection\n");
+/* clang-format on */
+
+#elif !defined(PMK_DRV_EXTERNAL_REGS)
+
+#ifdef __thumb__
+#define COMPILERS_STATE ".thumb\n"
+#else
+#define COMPILERS_STATE ""
+#endif
+
+/* clang-format off */
+#define READ_PAIR(crm, low, high) \
+	"1: mrc p15, 0, r3, c14, " #crm ", " #high "\n isb\n" \
+	"mrc p15, 0, r2, c14, " #crm ", " #low "\n isb\n" \
+	"mrc p15, 0, ip, c14, " #crm ", " #high "\n" \
+	"cmp r3, ip\n bxeq lr\n b 1b\n"
+#define READ_6(crm) READ_PAIR(crm, 0, 1) READ_PAIR(crm, 2, 3) READ_PAIR(crm, 4, 5)
+#define READ_8(crm) READ_6(crm) READ_PAIR(crm, 6, 7)
+
+/* In Arm state, whatever the caller's. The gap keeps them above the other sources at address 0. */
+__asm__(".pushsection .text.pmk_drv_readers, \"ax\"\n"
+	".arm\n.balign 4\n.skip 68\n"
+	".global pmk_drv_pair_readers\n.hidden pmk_drv_pair_readers\npmk_drv_pair_readers:\n"
+	READ_8(c8) READ_8(c9) READ_8(c10) READ_6(c11)
+	COMPILERS_STATE
 	".popsection\n");
 /* clang-format on */
 

@@ -49,10 +49,10 @@ PMK_DRV_INLINE void pmk_drv_counter_set_type(unsigned int counter, uint32_t type
 
 PMK_DRV_INLINE void pmk_drv_counter_write(unsigned int counter, unsigned long value)
 {
-	if (counter == PMK_CYCLE_COUNTER) {
-		pmk_drv_reg_write(PMK_PMCCNTR, value);
-	} else if (pmk_drv_is_instruction_counter(counter)) {
+	if (pmk_drv_is_instruction_counter(counter)) {
 		pmk_drv_reg_write(PMK_PMICNTR, value);
+	} else if (counter >= PMK_CYCLE_COUNTER) {
+		pmk_drv_reg_write(PMK_PMCCNTR, value);
 	} else {
 		unsigned long previous = pmk_drv_select(counter);
 
@@ -129,11 +129,9 @@ PMK_DRV_INLINE uint64_t pmk_drv_source_read(uintptr_t source)
 
 /* A single counter's source is its number. AArch32 has 64 bits of the cycle counter alone. */
 #define PMK_DRV_MRRC_SOURCE 0x3fU
-#define PMK_DRV_PAIR_SOURCE 0x40U
-#define PMK_DRV_NO_SOURCE 0xffU
+#define PMK_DRV_NO_SOURCE 0x40U /* pairs come above it */
 #define pmk_drv_counter_source(counter) (counter)
 #define pmk_drv_long_source(counter) (pmk_drv_is_aarch32() ? PMK_DRV_MRRC_SOURCE : (counter))
-#define pmk_drv_pair_source(first) (PMK_DRV_PAIR_SOURCE + (first))
 
 PMK_DRV_INLINE unsigned long pmk_drv_counter_read(unsigned int counter)
 {
@@ -149,20 +147,45 @@ PMK_DRV_INLINE unsigned long pmk_drv_counter_read(unsigned int counter)
 	return value;
 }
 
-PMK_DRV_INLINE uint64_t pmk_drv_source_read(uintptr_t source)
+#ifndef PMK_DRV_EXTERNAL_REGS
+
+/* A PMU that chains has the direct registers, so a pair's source is a routine, as in AArch64. */
+extern const uint32_t pmk_drv_pair_readers[][8] __attribute__((visibility("hidden")));
+
+#define pmk_drv_pair_source(first) ((uintptr_t)pmk_drv_pair_readers[(first) / 2])
+
+PMK_DRV_INLINE uint64_t pmk_drv_pair_read(uintptr_t source)
+{
+	register uint32_t low __asm__("r2") = source, high __asm__("r3");
+
+	__asm__ volatile("blx %0" : "+r"(low), "=r"(high) : : "ip", "lr", "cc", "memory");
+	return (uint64_t)high << 32 | low;
+}
+
+#else
+
+#define PMK_DRV_PAIR_SOURCE 0x100U
+#define pmk_drv_pair_source(first) (PMK_DRV_PAIR_SOURCE + (first))
+
+PMK_DRV_INLINE uint64_t pmk_drv_pair_read(uintptr_t source)
 {
 	unsigned int first = source - PMK_DRV_PAIR_SOURCE;
 	uint32_t high, low;
 
-	if (source == PMK_DRV_MRRC_SOURCE)
-		return pmk_drv_mrrc_cycles();
-	if (source < PMK_DRV_PAIR_SOURCE)
-		return pmk_drv_counter_read(source);
 	do {
 		high = pmk_drv_counter_read(first + 1);
 		low = pmk_drv_counter_read(first);
 	} while ((uint32_t)pmk_drv_counter_read(first + 1) != high);
 	return (uint64_t)high << 32 | low;
+}
+
+#endif
+
+PMK_DRV_INLINE uint64_t pmk_drv_source_read(uintptr_t source)
+{
+	if (source > PMK_DRV_NO_SOURCE)
+		return pmk_drv_pair_read(source);
+	return source == PMK_DRV_MRRC_SOURCE ? pmk_drv_mrrc_cycles() : pmk_drv_counter_read(source);
 }
 
 #endif

@@ -13,6 +13,7 @@
 
 /* In AArch32 every single counter is an extended one, and they are the case worth inlining. */
 #define is_short_source(source) (pmk_drv_is_aarch32() && (source) <= PMK_CYCLE_COUNTER)
+#define is_aarch32_pair(source) (pmk_drv_is_aarch32() && (source) > PMK_DRV_NO_SOURCE)
 
 /* The signed value of a counter that has not overflowed. */
 PMK_DRV_INLINE uint64_t signed_value(const struct pmk_drv_event *event)
@@ -23,7 +24,7 @@ PMK_DRV_INLINE uint64_t signed_value(const struct pmk_drv_event *event)
 	if (is_short_source(source))
 		return (uint64_t)(int32_t)pmk_drv_counter_read(source);
 	value = pmk_drv_source_read(source);
-	return event->wrap_flag ? (uint64_t)(int32_t)value : value;
+	return !pmk_drv_is_aarch32() && event->wrap_flag ? (uint64_t)(int32_t)value : value;
 }
 
 /* One flag cannot say how often a counter overflowed; only a value still near 0 vouches for once.
@@ -43,15 +44,27 @@ PMK_DRV_INLINE void program(const struct pmk_drv_cpu *cpu, const struct pmk_drv_
 	unsigned long low = pmk_drv_is_aarch32() ? value : value & event->write_mask;
 	unsigned int counter = event->counter;
 
+	if (counter < PMK_CYCLE_COUNTER) {
+		unsigned long previous = pmk_drv_select(counter);
+
+		if (with_type)
+			pmk_drv_reg_write(PMK_PMXEVTYPER, event->type);
+		pmk_drv_reg_write(PMK_PMXEVCNTR, low);
+		if (event->means_used == PMK_DRV_CHAINED) {
+			pmk_drv_reg_write(PMK_PMSELR, counter + 1);
+			pmk_drv_barrier();
+			if (with_type)
+				pmk_drv_reg_write(PMK_PMXEVTYPER, cpu->chain_type);
+			pmk_drv_reg_write(PMK_PMXEVCNTR, value >> 32);
+		}
+		pmk_drv_reg_write(PMK_PMSELR, previous);
+		return;
+	}
 	if (with_type)
 		pmk_drv_counter_program(counter, event->type, low);
 	else
 		pmk_drv_counter_write(counter, low);
-	if (pmk_drv_is_aarch32() && event->home < PMK_CYCLE_COUNTER)
-		return;
-	if (event->means_used == PMK_DRV_CHAINED)
-		pmk_drv_program_event_counter(counter + 1, cpu->chain_type, value >> 32);
-	else if (pmk_drv_is_aarch32() && cpu->pmcr & PMK_PMCR_LC)
+	if (pmk_drv_is_aarch32() && cpu->pmcr & PMK_PMCR_LC)
 		pmk_drv_mcrr_cycles(value);
 }
 

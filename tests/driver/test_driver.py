@@ -108,9 +108,10 @@ def test_names_the_bit_that_prohibits_counting():
     assert "SPNIDEN" in run("armv7", "cortex-a15", "secure=on")["probe"]
 
 
-@pytest.mark.parametrize("mode, means", [("v3", CHAINED), ("v3p5", LONG)])
-def test_samples_instructions_as_a_guest_of_the_virtual_pmu(mode, means):
-    guest = run_lab("--vpmu", mode, "--image", image("driver_facts", "aarch64"))
+@pytest.mark.parametrize("arch, mode, means", [
+    ("aarch64", "v3", CHAINED), ("aarch64", "v3p5", LONG), ("armv7", "v3", CHAINED)])
+def test_samples_instructions_as_a_guest_of_the_virtual_pmu(arch, mode, means):
+    guest = run_lab("--vpmu", mode, "--image", image("driver_facts", arch))
     found = facts(guest.check().stdout)
     assert found["means"].split()[1] == means
     assert_exact(found["instructions"], 2 * LOOP, 400)
