@@ -87,14 +87,15 @@ static const struct option options[] = {
 static const struct form {
 	int (*write)(const struct cli_report *report);
 	bool is_of_stacks; /* so it has inlined functions even if only leaves were recorded */
+	const char *suffix;
 } forms[] = {
-	{ cli_report_json, false },
-	{ cli_report_html, true },
-	{ cli_report_folded, true },
-	{ cli_report_pprof, true },
+	{ cli_report_json, false, ".json" },
+	{ cli_report_html, true, ".html" },
+	{ cli_report_folded, true, ".folded" },
+	{ cli_report_pprof, true, ".pb.gz" },
 };
 
-static const struct form table = { cli_report_table, false };
+static const struct form table = { cli_report_table, false, NULL };
 
 struct request {
 	struct cli_report report;
@@ -184,6 +185,15 @@ static int take_option(struct request *request, int option)
 	}
 }
 
+/* A bare word is the profile, but "--html page.html" can only mean the output. */
+static int take_word(struct request *request, char *word)
+{
+	const char *suffix = request->form->suffix;
+
+	optarg = word;
+	return take_option(request, suffix && pmk_ends_with(word, suffix) ? 'o' : 'i');
+}
+
 static int parse_options(struct request *request, int argc, char **argv)
 {
 	int error = 0;
@@ -191,11 +201,10 @@ static int parse_options(struct request *request, int argc, char **argv)
 	while (!error && optind < argc) {
 		int option = cli_next_option(argc, argv, "+:i:e:s:gS:n:o:h", options);
 
-		if (option == -1 && optind == argc)
-			break;
-		if (option == -1)
-			optarg = argv[optind++];
-		error = take_option(request, option == -1 ? 'i' : option);
+		if (option != -1)
+			error = take_option(request, option);
+		else if (optind < argc)
+			error = take_word(request, argv[optind++]);
 	}
 	if (!request->profile.path)
 		request->profile.path = "perf.data";

@@ -84,7 +84,7 @@ def fields_of(message):
 
 
 def test_pprof(shop, tmp_path):
-    report("--pprof", "-o", tmp_path / "p.pb.gz", shop).check()
+    report("--pprof", tmp_path / "p.pb.gz", shop).check()
     profile = fields_of(gzip.decompress((tmp_path / "p.pb.gz").read_bytes()))
     strings = [text.decode() for text in profile[6]]
     functions = {f[1][0]: strings[f[2][0]] for f in map(fields_of, profile[5])}
