@@ -15,7 +15,8 @@ def figures(*arguments: str) -> list[int]:
 
 def measure() -> list[Row]:
     guest = paths.BUILD / "firmware-aarch64/bench-vpmu-aarch64.elf"
-    *ours, with_hardware, with_software = figures("--vpmu", "v3p5", "--image", str(guest))
+    *ours, with_hardware, with_software = figures("--vpmu", "v3p5", "--cpu", "cortex-a76",
+                                                  "--image", str(guest))
     kvm = figures("--el2", "--", str(paths.BUILD / "aarch64/bench/vpmu/vpmu_kvm"))
     return [
         *(Row(work, cost, target=target, peer=KVM, peers_cost=kvms)

@@ -18,10 +18,12 @@ LEAST_MIB = 256
 
 
 def default_cpu(mode: str, image: Path | None) -> str:
-    """An AArch32 guest needs a CPU that can run it, and that has all the registers of its mode."""
+    """An image gets a CPU that can run it, and that has all the registers of its mode."""
+    if image is not None and mode in ("v3p4", "v3p5"):
+        return "max"
     if not is_aarch32(image):
         return AARCH64.default_cpu
-    return "max" if mode.startswith("v3p") else "cortex-a53"
+    return "max" if mode == "v3p1" else "cortex-a53"
 
 
 def is_aarch32(image: Path | None) -> bool:

@@ -137,6 +137,11 @@ def test_an_older_host_supplies_pmmir_and_leaves_the_guest_its_own_exceptions():
     assert seen["brk"] == "exception 0xf2000005 at 0x200"
 
 
+def test_by_default_an_image_gets_a_cpu_with_a_pmmir_of_its_own():
+    text = console(TEST_IMAGES / "monitor-probe-aarch64.elf", "--vpmu", "v3p4")
+    assert "pmmir-first 0x0" in text.splitlines()
+
+
 def test_an_exception_that_claims_to_come_from_no_memory_stays_the_guests():
     assert probe("v3p5")["undefined-nowhere"] == UNDEFINED
 

@@ -104,6 +104,7 @@ static void probe_many_interrupts(void)
 int main(void)
 {
 	write_sysreg(vbar_el1, probe_vectors);
+	TRY("pmmir-first", "isb\n mrs x0, s3_0_c9_c14_6", 77); /* before anything has trapped */
 	probe_memory();
 	probe_registers();
 	probe_many_interrupts();
