@@ -9,7 +9,12 @@
 #include <ostream>
 #include <thread>
 
+/* GCC would otherwise clone these functions under other names. */
+#if __has_attribute(noipa)
 #define APART __attribute__((noipa))
+#else
+#define APART __attribute__((noinline))
+#endif
 
 namespace shop
 {
