@@ -36,7 +36,8 @@ static void judge_event(const struct pmk_region_thread *thread, size_t index, st
 	const pmk_counters *counters = thread->counters;
 	const struct pmk_event *event = &counters->events[index];
 	const struct pmk_extras *extras = &pmk_extras_of(sums, thread->event_count)[index];
-	uint64_t enabled_ns = PMK_MAX(scope->elapsed_ns - sums->off_cpu_ns, extras->gap_ns);
+	uint64_t plain_ticks = sums->ticks.total - sums->recursive_ticks - sums->timed_ticks;
+	uint64_t enabled_ns = pmk_ticks_to_ns(plain_ticks) + sums->timed_on_cpu_ns;
 	struct pmk_sighting sightings[2] = {
 		{ .raw = pmk_spreads_of(sums)[index].total - extras->recursive,
 		  .running_ns = enabled_ns - extras->gap_ns },

@@ -20,20 +20,40 @@ static struct moment moment_of(const struct pmk_mark *mark, size_t event)
 				mark->clock.gap_ns };
 }
 
+/* Events that are read one by one differ a little in their times; this is the longest. */
+static uint64_t time_on_cpu(const struct pmk_region_thread *thread, const struct pmk_mark *from)
+{
+	uint64_t longest = 0;
+
+	for (size_t i = 0; i < thread->event_count; i++) {
+		struct moment before = moment_of(from, i), after = moment_of(thread->now, i);
+
+		longest = PMK_MAX(longest, pmk_excess(after.on_cpu_ns, before.on_cpu_ns));
+	}
+	return longest;
+}
+
+/* An event's running time comes from its own clock alone, so that none stays none. */
+static uint64_t time_missed(struct moment before, struct moment after, uint64_t on_cpu_ns)
+{
+	uint64_t gap_ns = pmk_excess(after.gap_ns, before.gap_ns);
+	uint64_t running_ns = pmk_excess(pmk_excess(after.on_cpu_ns, before.on_cpu_ns), gap_ns);
+
+	return gap_ns ? on_cpu_ns - running_ns : 0;
+}
+
 static void add_events(const struct pmk_region_thread *thread, struct pmk_sums *sums,
 		       const struct pmk_mark *from, bool is_recursive)
 {
 	struct pmk_spread *spreads = pmk_spreads_of(sums);
 	struct pmk_extras *extras = pmk_extras_of(sums, thread->event_count);
-	uint64_t elapsed_ns = pmk_ticks_to_ns(thread->now->ticks - from->ticks);
-	uint64_t on_cpu_ns = 0;
+	uint64_t on_cpu_ns = time_on_cpu(thread, from);
 
 	for (size_t i = 0; i < thread->event_count; i++) {
-		struct moment before = moment_of(from, i), after = moment_of(thread->now, i);
 		uint64_t amount = pmk_excess(thread->now->values[i], from->values[i]);
-		uint64_t gap_ns = pmk_excess(after.gap_ns, before.gap_ns);
+		uint64_t gap_ns =
+			time_missed(moment_of(from, i), moment_of(thread->now, i), on_cpu_ns);
 
-		on_cpu_ns = PMK_MAX(on_cpu_ns, pmk_excess(after.on_cpu_ns, before.on_cpu_ns));
 		if (gap_ns)
 			PMK_STORE(spreads[i].total, spreads[i].total + amount);
 		else
@@ -43,9 +63,10 @@ static void add_events(const struct pmk_region_thread *thread, struct pmk_sums *
 		else
 			PMK_STORE(extras[i].gap_ns, extras[i].gap_ns + gap_ns);
 	}
-	/* This may wrap below zero, as the two clocks are read apart; its use wraps back. */
-	if (!is_recursive)
-		PMK_STORE(sums->off_cpu_ns, sums->off_cpu_ns + elapsed_ns - on_cpu_ns);
+	if (is_recursive)
+		return;
+	PMK_STORE(sums->timed_ticks, sums->timed_ticks + thread->now->ticks - from->ticks);
+	PMK_STORE(sums->timed_on_cpu_ns, sums->timed_on_cpu_ns + on_cpu_ns);
 }
 
 void pmk_tally_call(struct pmk_region_thread *thread, const struct pmk_frame *frame)

@@ -40,7 +40,9 @@ struct pmk_sums {
 	uint64_t inner_calls;	 /* of any region, inside this one */
 	uint64_t recursive_calls;
 	uint64_t recursive_ticks;
-	uint64_t off_cpu_ns;
+	/* Of the calls that were not plain, whose running time is not their elapsed time. */
+	uint64_t timed_ticks;
+	uint64_t timed_on_cpu_ns;
 	struct pmk_spread ticks;
 };
 

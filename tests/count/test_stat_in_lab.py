@@ -47,6 +47,8 @@ def seen():
         "repeat": stat("-r 3 -e instructions:u workload region=8000000"),
         "intervals": stat("-I 10 -e instructions:u workload 25000000 sleep=30 10000000"),
         "region events": "PMUKIT_EVENTS=page-faults,r08:u " + stat("workload region=8000000"),
+        "crowded region": f"PMUKIT_EVENTS={NINE},task-clock "
+                          + stat("-e task-clock workload region=1000 region=1000"),
         "held": "scenario counters-held",
         "paranoid 3": as_user(3, stat("workload 8000000")),
         "paranoid 2": as_user(2, stat("-e instructions,instructions:u,instructions:k,task-clock,cs "
@@ -136,6 +138,12 @@ def test_the_environment_chooses_the_events_of_regions(seen):
     values = by_name(seen["region events"].check().json()["regions"][0]["events"])
     assert list(values) == ["page-faults", "r08:u"]
     assert_exact(values["r08:u"], 8 * MILLION, slack=2000)
+
+
+def test_a_region_that_never_had_a_counter_is_not_an_estimate_of_zero(seen):
+    values = seen["crowded region"].check().json()["regions"][0]["events"][:9]
+    assert {value["status"] for value in values} >= {"not-counted"}
+    assert all(value["value"] is None or value["value"] >= 2000 for value in values)
 
 
 def test_counters_that_others_hold(seen):
