@@ -8,7 +8,7 @@
 
 static const struct pmk_verdict not_everywhere = {
 	PMK_PARTIAL, "not-in-every-process",
-	"not every process that ran this region counted the event"
+	"not every process or thread that ran this region counted the event"
 };
 
 /* Lists are nearly always in the same order, and a name may stand twice: try the same place first.
@@ -90,7 +90,7 @@ void pmk_scope_add(struct pmk_result *result, struct pmk_scope *sum, const struc
 		if (!value)
 			return;
 		pmk_value_copy(result, value, other->events[i]);
-		if (known)
+		if (known || sum->calls)
 			mark_not_everywhere(result, value);
 	}
 	sum->calls += other->calls;

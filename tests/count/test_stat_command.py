@@ -146,6 +146,13 @@ def test_regions_of_all_the_commands_processes_are_merged():
     assert result["warnings"] == ["the end of region 'stray' matches no begin"]
 
 
+@pytest.mark.parametrize("events", [("cylces", "task-clock"), ("task-clock", "cylces")])
+def test_calls_that_nothing_counted_spoil_a_merged_region_in_either_order(events):
+    script = "; ".join(f"PMUKIT_EVENTS={name} {WORKLOAD} region=2" for name in events)
+    work, = json.loads(stat("--json", "sh", "-c", script).stderr)["regions"]
+    assert work["calls"] == 2 and work["events"][0]["status"] not in ("exact", "estimated")
+
+
 def run_regions(tmp_path, *steps, **environment):
     return subprocess.run([WORKLOAD, *steps], env=environment, cwd=tmp_path, capture_output=True,
                           text=True, check=True)
