@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "count/hotplug.h"
 #include "count/registers.h"
 #include "machine/threads.h"
 
@@ -102,6 +103,7 @@ int pmk_stop(pmk_counters *counters)
 
 	if (!counters)
 		return fail_without_handle();
+	pmk_check_hotplug(counters);
 	error = switch_groups(counters, false);
 	if (counters->is_started)
 		counters->stopped_total_ns += pmk_now_ns() - counters->started_ns;

@@ -47,6 +47,9 @@ struct pmk_counters {
 	size_t place_count;
 	struct pmk_place *places;
 	const char **place_names;
+	bool wants_every_cpu;
+	atomic_bool *lost_cpus;	 /* by place; NULL unless the target is CPUs: see hotplug.h */
+	atomic_bool has_new_cpu; /* which is wanted, but has no counters */
 	struct pmk_plan plan;
 
 	size_t counter_count;

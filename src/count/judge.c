@@ -164,6 +164,7 @@ struct pmk_judgement pmk_judge(struct pmk_arena *arena, const struct pmk_observa
 				       .running_ns = survey.running_ns };
 	struct pmk_verdict own = event->verdict;
 
+	pmk_verdict_worsen(&own, observation->flaw);
 	if (survey.unseen)
 		total.verdict = verdict_of_unseen_time(arena, &survey);
 	for (size_t i = 0; i < observation->sighting_count; i++) {

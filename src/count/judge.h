@@ -28,6 +28,7 @@ struct pmk_observation {
 	bool knows_residency;
 	enum pmk_progress progress;
 	bool may_have_wrapped;
+	struct pmk_verdict flaw; /* that its times do not show */
 	size_t sighting_count;
 	const struct pmk_sighting *sightings;
 };

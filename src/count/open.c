@@ -39,6 +39,7 @@ static void describe_target(pmk_counters *counters, const struct pmk_options *op
 
 	counters->target = options->target;
 	counters->flags = options->flags;
+	counters->wants_every_cpu = options->target == PMK_TARGET_CPUS && !options->cpus;
 	if (options->target == PMK_TARGET_PROCESS && !follows &&
 	    !(options->flags & PMK_EXISTING_THREADS)) {
 		follows = pmk_perf_inherits_to_threads();
@@ -168,6 +169,9 @@ static int finish(pmk_counters *counters)
 	if (expects_counters && !counters->counter_count && counters->plan.slot_count &&
 	    counters->target != PMK_TARGET_CPUS)
 		return pmk_fail(ESRCH, "the target has ended");
+	if (counters->target == PMK_TARGET_CPUS)
+		counters->lost_cpus = pmk_arena_alloc(&counters->arena, counters->place_count,
+						      sizeof(atomic_bool));
 	counters->place_names =
 		pmk_arena_alloc(&counters->arena, counters->place_count, sizeof(char *));
 	for (size_t i = 0; counters->place_names && counters->flags & PMK_SPLIT_TARGET &&

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "count/hotplug.h"
 #include "count/poller.h"
 #include "count/registers.h"
 
@@ -145,6 +146,10 @@ read_all_groups(pmk_counters *counters, uint64_t *values, struct pmk_times *time
 	struct pmk_reading totals[counters->event_count];
 	bool inexact = counters->never_exact;
 
+	if (counters->lost_cpus) {
+		pmk_check_hotplug(counters);
+		inexact |= pmk_hotplug_verdict(counters, 0, counters->place_count).status;
+	}
 	memset(totals, 0, sizeof(totals));
 	for (size_t i = counters->group_count; i--;) {
 		int error = add_group(counters, &counters->groups[i], totals);
@@ -191,7 +196,8 @@ int pmk_read_by_system_calls(pmk_counters *counters, uint64_t *values, struct pm
 	if (!counters || !values)
 		return pmk_fail(EINVAL, "pmk_read() needs a handle and room for the values");
 	if (counters->group_count == 1 && counters->counter_count == counters->event_count &&
-	    counters->reads_groups && !counters->groups->is_chained && !counters->groups->is_polled)
+	    counters->reads_groups && !counters->groups->is_chained &&
+	    !counters->groups->is_polled && !counters->lost_cpus)
 		return read_only_group(counters, values, times);
 	return read_all_groups(counters, values, times);
 }

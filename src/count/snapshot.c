@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "count/hotplug.h"
 #include "result/build.h"
 
 #include <stdlib.h>
@@ -51,6 +52,7 @@ int pmk_snapshot_take(pmk_counters *counters, pmk_snapshot **snapshot)
 	taken = new_snapshot(counters);
 	if (!taken)
 		return pmk_out_of_memory();
+	pmk_check_hotplug(counters);
 	error = pmk_read_counters(counters, taken->readings);
 	if (error) {
 		free(taken);
@@ -163,6 +165,8 @@ static void observe(const struct interval *interval, size_t index, struct span s
 		.sighting_count = event->encoding_count,
 		.sightings = sightings,
 	};
+	if (event->source != PMK_SOURCE_SHARED)
+		observation->flaw = pmk_hotplug_verdict(counters, span.first_place, span.end_place);
 	for (size_t i = 0; i < event->encoding_count; i++) {
 		sightings[i].is_crowded = treatments[i].is_crowded;
 		if (!pmk_encoding_counts(&event->encodings[i]))

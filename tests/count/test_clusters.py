@@ -5,6 +5,7 @@ from support.counts import (MIGRATION, MILLION, START_UP, USER_ACCESS, assert_ex
 
 # Probing and start-up run wherever the scheduler likes; taskset keeps them on CPU 0.
 QUARTER = "workload cpu=0 8000000 cpu=1 24000000"
+CPU_1, CPU_2 = (f"/sys/devices/system/cpu/cpu{cpu}/online" for cpu in (1, 2))
 
 
 def run(commands, options):
@@ -34,8 +35,11 @@ def big_little(request):
         "info": "pmukit info --json",
         "cpuset": "taskset 2 pmukit info --json",
         **{name: f"scenario {name}" for name in ["quarter", "migrate", "across-cpus"]},
-        "offline": "echo 0 >/sys/devices/system/cpu/cpu1/online; pmukit info --json",
+        "replugged": "taskset 1 " + stat(
+            f"-a -A -e instructions:u sh -c 'echo 0 >{CPU_1}; echo 1 >{CPU_1}; {QUARTER}'"),
+        "offline": f"echo 0 >{CPU_1}; pmukit info --json",
         "stat offline": stat("-a -e instructions:u workload 8000000"),
+        "woken": stat(f"-a -e instructions:u sh -c 'echo 1 >{CPU_1}; {QUARTER}'"),
     }, f"--board big-little --kernel {request.param} {USER_ACCESS}")
 
 
@@ -94,6 +98,13 @@ def test_info_finds_pmus_counters_cpusets_and_offline_cpus(big_little):
     assert big_little["cpuset"]["allowed_cpus"] == [1]
     assert big_little["offline"]["offline_cpus"] == [1]
     assert_exact(first(big_little["stat offline"]), 8 * MILLION, slack=5 * START_UP)
+
+
+def test_a_cpu_that_goes_or_comes_makes_all_cpus_partial(big_little):
+    stayed, went = map(first, big_little["replugged"]["per_cpu"])
+    assert stayed["status"] == "exact"
+    for value in went, first(big_little["replugged"]), first(big_little["woken"]):
+        assert (value["status"], value["reason_id"]) == ("partial", "cpus-changed")
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+/* CPUs that go or come while they are the target. */
+#include "count/hotplug.h"
+
+#include "base/util.h"
+
+static const struct pmk_verdict went_offline = {
+	PMK_PARTIAL, "cpus-changed",
+	"a CPU went offline, which ends its counters: nothing that it ran later is counted"
+};
+
+static const struct pmk_verdict came_online = {
+	PMK_PARTIAL, "cpus-changed", "a CPU came online after the start, and is not counted"
+};
+
+static uint64_t enabled_time(pmk_counters *counters, struct pmk_group *group)
+{
+	struct pmk_reading readings[group->size];
+
+	return pmk_read_group(counters, group, readings) ? 0 : readings[0].enabled_ns;
+}
+
+/* A started event's clock always runs on a CPU; the pause is for kernels whose clock is coarse. */
+static bool has_ended(pmk_counters *counters, struct pmk_group *group)
+{
+	const struct timespec pause = pmk_timespec(PMK_NS_PER_MS);
+	uint64_t before = enabled_time(counters, group);
+
+	if (enabled_time(counters, group) != before)
+		return false;
+	nanosleep(&pause, NULL);
+	return enabled_time(counters, group) == before;
+}
+
+static bool has_new_cpu(const struct pmk_machine *machine)
+{
+	struct pmk_cpuset online;
+
+	if (pmk_cpuset_equal(&machine->online, &machine->possible))
+		return false;
+	pmk_machine_cpu_list(machine, "online", &online);
+	online = pmk_cpuset_minus(&online, &machine->online);
+	return !pmk_cpuset_is_empty(&online);
+}
+
+void pmk_check_hotplug(pmk_counters *counters)
+{
+	size_t checked = PMK_NO_PLACE;
+
+	if (!counters->lost_cpus || !counters->is_started)
+		return;
+	for (size_t i = 0; i < counters->group_count; i++) {
+		size_t place = counters->groups[i].counters[0].slot.place;
+
+		if (place == checked || place == PMK_NO_PLACE || counters->lost_cpus[place])
+			continue;
+		checked = place;
+		if (has_ended(counters, &counters->groups[i]))
+			counters->lost_cpus[place] = true;
+	}
+	if (counters->wants_every_cpu && has_new_cpu(&counters->host->machine))
+		counters->has_new_cpu = true;
+}
+
+struct pmk_verdict pmk_hotplug_verdict(const pmk_counters *counters, size_t first_place,
+				       size_t end_place)
+{
+	for (size_t place = first_place; counters->lost_cpus && place < end_place; place++)
+		if (counters->lost_cpus[place])
+			return went_offline;
+	if (counters->has_new_cpu && end_place - first_place == counters->place_count)
+		return came_online;
+	return (struct pmk_verdict){ 0 };
+}
