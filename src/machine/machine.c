@@ -115,10 +115,14 @@ static void find_clusters(struct pmk_machine *machine)
 
 	for (size_t i = 0; i < machine->core_pmu_count; i++) {
 		const struct pmk_pmu *pmu = &machine->pmus[i];
+		struct pmk_cpuset offline = pmk_cpuset_minus(&pmu->cpus, &machine->online);
 
-		/* A cluster that is offline now may be woken while we count. */
-		if (!add_clusters(machine, pmu, &pmu->cpus) && !pmk_cpuset_is_empty(&pmu->cpus))
-			add_cluster(machine, NULL, pmu, &pmu->cpus);
+		/*
+		 * CPUs that are offline now may be woken while we count. Only the events of a PMU
+		 * with one cluster are tied to no CPU, and so reach them anyway.
+		 */
+		if (add_clusters(machine, pmu, &pmu->cpus) != 1 && !pmk_cpuset_is_empty(&offline))
+			add_cluster(machine, NULL, pmu, &offline);
 		unserved = pmk_cpuset_minus(&unserved, &pmu->cpus);
 	}
 	add_clusters(machine, NULL, &unserved);

@@ -175,11 +175,14 @@ def test_three_clusters():
     assert [share // MILLION for share in shares(first(seen["stat"]))] == [2, 4, 8]
 
 
+MAKE_CPU_0_LITTLE = ("echo 0x00000000412fd050 >/tmp/midr; mount --bind /tmp/midr "
+                     "/sys/devices/system/cpu/cpu0/regs/identification/midr_el1")
+
+
 def test_one_pmu_over_two_core_types():
     """The kernel is real; only CPU 0's MIDR file is made up, as the emulator has one CPU model."""
     seen = run({
-        "info": "echo 0x00000000412fd050 >/tmp/midr; mount --bind /tmp/midr "
-                "/sys/devices/system/cpu/cpu0/regs/identification/midr_el1; pmukit info --json",
+        "info": f"{MAKE_CPU_0_LITTLE}; pmukit info --json",
         "stat": "taskset 1 " + stat(f"-e instructions:u,cortex-a76/r08/u,rc1 {QUARTER}"),
         "migrate": "scenario migrate",
     }, f"--cpus 2 {USER_ACCESS}")
@@ -192,3 +195,9 @@ def test_one_pmu_over_two_core_types():
     assert_near(big_only["value"], 24 * MILLION, START_UP)
     assert_no_value(ambiguous, "unsupported", "event-ambiguous")
     assert seen["migrate"]["outcome"] == 0
+
+
+def test_a_cpu_that_wakes_under_a_pmu_of_two_core_types_is_counted():
+    seen = run({"stat": f"{MAKE_CPU_0_LITTLE}; echo 0 >{CPU_2}; taskset 1 " + stat(
+        f"-e instructions:u sh -c 'echo 1 >{CPU_2}; workload 8000000 cpu=2 24000000'")}, "--cpus 3")
+    assert_exact(first(seen["stat"]), 32 * MILLION, MILLION)
