@@ -1,5 +1,6 @@
 target_sources(pmukit_command PRIVATE child.c cli.c collector.c measure.c rates.c)
 target_sources(pmukit_command PRIVATE doctor.c doctor_json.c doctor_text.c)
+target_sources(pmukit_command PRIVATE child.c cli.c collector.c escape.c measure.c rates.c)
 target_sources(pmukit_command PRIVATE info.c)
 target_sources(pmukit_command PRIVATE target.c)
 target_sources(pmukit_command PRIVATE record.c record_options.c)

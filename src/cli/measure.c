@@ -5,9 +5,12 @@
 #include "base/util.h"
 #include "cli/child.h"
 #include "cli/collector.h"
+#include "cli/escape.h"
 #include "count/counters.h"
 #include "machine/threads.h"
 #include "result/build.h"
+
+#include <unistd.h>
 
 /* Only a parent can wait for a task, so we look this often whether a watched one has ended. */
 #define WATCH_PERIOD_NS (20 * PMK_NS_PER_MS)
@@ -20,6 +23,7 @@ struct run {
 	const struct cli_measurement *measurement;
 	pmk_counters *counters;
 	struct cli_child child;
+	int witness; /* see escape.h */
 	uint64_t started_ns, ended_ns;
 	pmk_snapshot *previous;
 };
@@ -50,9 +54,11 @@ static int report_interval(struct run *run, const pmk_snapshot *now)
 	struct pmk_result *interval;
 	int error = pmk_diff(run->previous, now, &interval);
 
-	if (!error)
-		error = run->measurement->on_interval(run->measurement->context, interval,
-						      pmk_now_ns() - run->started_ns);
+	if (error)
+		return error;
+	cli_mark_escape(interval, run->counters, run->witness, 0);
+	error = run->measurement->on_interval(run->measurement->context, interval,
+					      pmk_now_ns() - run->started_ns);
 	pmk_result_free(interval);
 	return error;
 }
@@ -104,6 +110,7 @@ static int open_counters(struct run *run, unsigned int pass)
 	if (cli_counts_command(measurement)) {
 		options.pid = run->child.pid;
 		options.flags |= PMK_START_ON_EXEC;
+		run->witness = cli_witness_open(run->child.pid);
 	}
 	if (measurement->in_passes)
 		return pmk_open_pass(&run->counters, measurement->events, &options, pass);
@@ -119,8 +126,13 @@ static int take_result(struct run *run, struct pmk_result **result)
 		error = report_interval(run, last);
 	if (!error)
 		error = pmk_diff(NULL, last, result);
-	if (!error && cli_counts_command(run->measurement))
+	if (!error && cli_counts_command(run->measurement)) {
+		bool follows = run->counters->flags & PMK_FOLLOW_CHILDREN;
+
 		(*result)->total->elapsed_ns = run->ended_ns - run->started_ns;
+		cli_mark_escape(*result, run->counters, run->witness,
+				follows ? run->child.user_ns : 0);
+	}
 	pmk_snapshot_free(last);
 	return error;
 }
@@ -134,6 +146,7 @@ static int run_once(struct run *run, unsigned int pass, struct pmk_result **resu
 	int error = 0;
 
 	*result = NULL;
+	run->witness = -1;
 	if (measurement->command)
 		error = cli_child_fork(&run->child, measurement->command, measurement->is_quiet);
 	if (!error)
@@ -146,6 +159,8 @@ static int run_once(struct run *run, unsigned int pass, struct pmk_result **resu
 	if (!error)
 		error = take_result(run, result);
 	cli_child_abandon(&run->child);
+	if (run->witness >= 0)
+		close(run->witness);
 	cli_collector_close(collector, *result);
 	pmk_snapshot_free(run->previous);
 	*ending = (struct cli_ending){ run->child.wait_status, run->child.user_ns,

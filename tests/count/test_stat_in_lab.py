@@ -53,6 +53,9 @@ def seen():
         "paranoid 3": as_user(3, stat("workload 8000000")),
         "paranoid 2": as_user(2, stat("-e instructions,instructions:u,instructions:k,task-clock,cs "
                                       "workload 8000000")),
+        "setuid": "cp workload /bin/setuid; chmod 4755 /bin/setuid; "
+                  + as_user(2, stat("-I 10 -e instructions:u,task-clock setuid 30000000")),
+        "setuid later": as_user(2, stat("-e instructions:u,task-clock env setuid 30000000")),
         "paranoid 1": as_user(1, stat("-e instructions workload 8000000")),
         "paranoid 1 cpus": as_user(1, stat("-a -e instructions workload 8000000")),
         "not mine": as_user(1, stat("-p 1 -- true")),
@@ -171,6 +174,15 @@ def test_unprivileged_users_get_what_the_policy_allows(seen):
 
     assert events(seen, "paranoid 1")[0]["status"] == "exact"
     assert "perf_event_paranoid=0" in events(seen, "paranoid 1 cpus")[0]["reason"]
+
+
+def test_a_set_user_id_program_is_not_an_exact_zero(seen):
+    for line in seen["setuid"].check().stdout.splitlines():
+        for value in json.loads(line)["events"]:
+            assert_no_value(value, "not-counted", "privileged-program")
+    for value in events(seen, "setuid later"):
+        assert (value["status"], value["reason_id"]) == ("partial", "privileged-program")
+        assert value["coverage"] < 0.1
 
 
 def test_another_users_process_is_an_error(seen):
