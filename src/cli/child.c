@@ -6,6 +6,7 @@
 #include "base/util.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -75,11 +76,42 @@ static _Noreturn void become(char *const *command, int gate, bool is_quiet)
 	_exit(error == ENOENT ? 127 : 126);
 }
 
+static bool input_is_spent_pipe(void)
+{
+	struct pollfd input = { .fd = STDIN_FILENO, .events = POLLIN };
+
+	return poll(&input, 1, 0) == 1 && input.revents == POLLHUP;
+}
+
+/* Runs that are given different input do different work, and their counts do not go together. */
+static int repeat_input(const char *name)
+{
+	static bool has_run, was_spent;
+	static off_t start;
+
+	if (!has_run) {
+		has_run = true;
+		was_spent = input_is_spent_pipe();
+		start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+	} else if (start >= 0) {
+		lseek(STDIN_FILENO, start, SEEK_SET);
+	} else if (!was_spent && input_is_spent_pipe()) {
+		return pmk_fail(ESPIPE,
+				"cannot run '%s' again: it has used up its input, which is a pipe; "
+				"give it a file, as in <FILE or </dev/null",
+				name);
+	}
+	return 0;
+}
+
 int cli_child_fork(struct cli_child *child, char *const *command, bool is_quiet)
 {
+	int error = is_quiet ? 0 : repeat_input(command[0]);
 	int ends[2];
 
 	*child = (struct cli_child){ .name = command[0] };
+	if (error)
+		return error;
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
 		return pmk_fail(errno, "cannot start '%s': %s", child->name, strerror(errno));
 	child->pid = fork();
@@ -89,8 +121,7 @@ int cli_child_fork(struct cli_child *child, char *const *command, bool is_quiet)
 	}
 	child->gate = ends[0];
 	if (child->pid < 0) {
-		int error = pmk_fail(errno, "cannot start '%s': %s", child->name, strerror(errno));
-
+		error = pmk_fail(errno, "cannot start '%s': %s", child->name, strerror(errno));
 		child->pid = 0;
 		close(ends[0]);
 		close(ends[1]);

@@ -22,7 +22,10 @@ struct cli_child {
 	uint64_t user_ns, system_ns;
 };
 
-/* Forks a child that waits, so that events can be opened on it. Quiet sends its output nowhere. */
+/*
+ * Forks a child that waits, so that events can be opened on it. Quiet sends its output nowhere.
+ * Every child gets the input that the first did; it is an error if that was a pipe, now used up.
+ */
 int cli_child_fork(struct cli_child *child, char *const *command, bool is_quiet);
 
 /* Lets it exec, and returns when it has. On failure `wait_status` is a shell's 126 or 127. */

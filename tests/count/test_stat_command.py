@@ -35,6 +35,14 @@ def test_the_commands_streams_and_status_pass_through():
     assert result["regions"] == [] and "metrics" in result
 
 
+def test_every_run_gets_the_same_input_or_there_is_no_result(tmp_path):
+    (tmp_path / "input").write_text("in\n")
+    with open(tmp_path / "input") as file:
+        assert stat("-r", "3", "cat", stdin=file).stdout == "in\n" * 3
+    piped = stat("-r", "3", "cat", input="in\n")
+    assert piped.returncode == 2 and "used up its input" in piped.stderr
+
+
 def test_a_fatal_signal_passes_through_after_the_results():
     done = stat(WORKLOAD, f"raise={signal.SIGTERM:d}")
     assert done.returncode == -signal.SIGTERM
