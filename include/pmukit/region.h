@@ -11,8 +11,9 @@
  *
  *	PMUKIT_EVENTS	the events; "instructions:u,cycles:u" by default
  *	PMUKIT_METRICS	metrics for each region, as for `pmukit stat -M`; none by default
- *	PMUKIT_REPORT	where the report goes at exit: "stderr", "stdout" or a file, in whose name
- *%p is the process id; JSON if the name ends in ".json"; none by default
+ *	PMUKIT_REPORT	where the report goes at exit: "stderr", "stdout" or a file; none by default
+ *
+ * In a file's name %p is the process id, and the ending ".json" asks for JSON.
  *
  * `pmukit stat` shows the regions of the command that it runs. Define PMK_NO_REGIONS to compile
  * the macros out: their arguments are then not evaluated, and they need no library.

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "base/util.h"
 #include "count/machine_metrics.h"
 #include "result/json.h"
 
@@ -20,6 +21,7 @@
 
 /* Copies, as a program may change its environment before it exits. */
 static char *destination, *collector;
+static char *first_directory;
 static pid_t first_pid;
 
 /* A set-user-ID program must not write files at its caller's word. */
@@ -28,6 +30,13 @@ static const char *setting(const char *variable)
 	const char *value = getauxval(AT_SECURE) ? NULL : getenv(variable);
 
 	return value && *value ? value : NULL;
+}
+
+/* The first region would be too late: by then a server has forked and changed its directory. */
+static void __attribute__((constructor)) remember_start(void)
+{
+	first_pid = getpid();
+	first_directory = setting(PMK_REPORT_VARIABLE) ? getcwd(NULL, 0) : NULL;
 }
 
 /* Chosen once, and kept for the life of the process. */
@@ -76,7 +85,6 @@ bool pmk_region_report_is_wanted(void)
 {
 	destination = copy_of_setting(PMK_REPORT_VARIABLE);
 	collector = copy_of_setting(PMK_COLLECTOR_VARIABLE);
-	first_pid = getpid();
 	return destination || collector;
 }
 
@@ -142,13 +150,17 @@ static int write_report(const struct pmk_result *result)
 	bool is_json = length >= 5 && strcasecmp(destination + length - 5, ".json") == 0;
 	struct pmk_output output;
 	char path[PATH_MAX + 1];
+	size_t start = 0;
 	int error;
 
 	if (strcasecmp(destination, "stderr") == 0)
 		return pmk_regions_print(result, stderr);
 	if (strcasecmp(destination, "stdout") == 0 || strcmp(destination, "-") == 0)
 		return pmk_regions_print(result, stdout);
-	expand_path(path, sizeof(path), is_json);
+	if (first_directory && destination[0] != '/')
+		start = PMK_MIN((size_t)snprintf(path, sizeof(path), "%s/", first_directory),
+				PATH_MAX);
+	expand_path(path + start, sizeof(path) - start, is_json);
 	error = pmk_output_open(&output, path);
 	if (error)
 		return error;

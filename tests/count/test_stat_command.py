@@ -182,6 +182,11 @@ def test_a_report_as_json_names_bad_events_and_still_has_time(tmp_path):
     assert "did you mean 'cycles'" in report["warnings"][0]
 
 
+def test_workers_forked_before_any_region_keep_their_reports_apart(tmp_path):
+    run_regions(tmp_path, "worker=2", "worker=2", "region=2", PMUKIT_REPORT="r.json")
+    assert (tmp_path / "r.json").exists() and len(list(tmp_path.glob("r.[0-9]*.json"))) == 2
+
+
 def test_regions_compile_out_with_their_arguments():
     done = stat("--json", paths.program("guard_compiled_out", "host"))
     assert (done.stdout, json.loads(done.stderr)["regions"]) == ("0\n", [])

@@ -6,6 +6,7 @@
  *	fork=N		N in a child process		thread=N	N in a new thread
  *	calls=N		make N system calls		region=N	N in the region "work"
  *	begin=NAME	end=NAME			exit=STATUS	raise=SIGNAL	sleep=MS
+ *	worker=N	N in the region "work" of a child process, which leaves its directory
  *	crew=N		four threads now, and four after SIGUSR1; then each runs N
  */
 #include "known_work.h"
@@ -69,6 +70,15 @@ static void run_child(void)
 	wait(NULL);
 }
 
+static void run_worker(void)
+{
+	if (fork() == 0) {
+		run_region();
+		exit(chdir("/dev"));
+	}
+	wait(NULL);
+}
+
 static void run_crew(void)
 {
 	pthread_t threads[CREW];
@@ -98,6 +108,8 @@ static void take_step(const char *verb, const char *object)
 		move_to((int)length);
 	else if (strcmp(verb, "fork") == 0)
 		run_child();
+	else if (strcmp(verb, "worker") == 0)
+		run_worker();
 	else if (strcmp(verb, "thread") == 0)
 		run_thread();
 	else if (strcmp(verb, "region") == 0)
