@@ -138,7 +138,7 @@ static void set_up_process(void)
 		pmk_registry_warn(-EINVAL);
 }
 
-struct pmk_region_thread *pmk_registry_join(void)
+static struct pmk_region_thread *join(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	struct pmk_region_thread **link = &threads;
@@ -163,6 +163,16 @@ struct pmk_region_thread *pmk_registry_join(void)
 	unlock();
 	if (has_exit_key)
 		pthread_setspecific(exit_key, thread);
+	return thread;
+}
+
+/* Marking code must not change what it does, and it may be about to look at errno. */
+struct pmk_region_thread *pmk_registry_join(void)
+{
+	int saved_errno = errno;
+	struct pmk_region_thread *thread = join();
+
+	errno = saved_errno;
 	return thread;
 }
 

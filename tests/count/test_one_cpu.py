@@ -41,6 +41,10 @@ def test_reads_and_known_regions_neither_allocate_nor_lock(seen):
     assert seen["loop"]["costly_calls"] == seen["shapes"]["costly_calls"] == 0
 
 
+def test_the_first_region_leaves_errno_alone(seen):
+    assert seen["shapes"]["keeps_errno"]
+
+
 def test_counts_pass_two_to_the_32(seen, machine):
     if machine == "system calls":
         pytest.skip("the other two machines run the long loop")

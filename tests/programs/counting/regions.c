@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -31,9 +32,11 @@ static void shapes(void)
 	unsigned long calls_before;
 	char name[16];
 
+	errno = EDOM;
 	PMK_REGION_BEGIN("loop");
 	pmk_run_instructions(8 * MILLION);
 	PMK_REGION_END("loop");
+	state("keeps_errno", errno == EDOM);
 
 	PMK_REGION_BEGIN("outer");
 	for (int call = 0; call < 1000; call++) {
