@@ -75,7 +75,9 @@ def test_ctrl_c_prints_results_and_a_terminal_gets_colour():
 
 def test_the_command_inherits_no_descriptor_and_no_blocked_signal():
     script = "ls /proc/$$/fd; grep -E '^Sig(Blk|Ign)' /proc/self/status; ulimit -n"
-    alone = subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=True)
+    # stat always lets SIGINT through, which is ignored if these tests are a background job.
+    alone = subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=True,
+                           preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     assert stat("-o", "/dev/null", "sh", "-c", script).stdout == alone.stdout
 
 
