@@ -76,26 +76,29 @@ static _Noreturn void become(char *const *command, int gate, bool is_quiet)
 	_exit(error == ENOENT ? 127 : 126);
 }
 
-static bool input_is_spent_pipe(void)
+/* As a child started. A pipe that closes with nothing in it, as under ssh, was never used up. */
+static bool had_input;
+
+/* POLLHUP alone is a pipe that is empty and closed. */
+static int input_state(void)
 {
 	struct pollfd input = { .fd = STDIN_FILENO, .events = POLLIN };
 
-	return poll(&input, 1, 0) == 1 && input.revents == POLLHUP;
+	return poll(&input, 1, 0) == 1 ? input.revents : 0;
 }
 
 /* Runs that are given different input do different work, and their counts do not go together. */
 static int repeat_input(const char *name)
 {
-	static bool has_run, was_spent;
+	static bool has_run;
 	static off_t start;
 
 	if (!has_run) {
 		has_run = true;
-		was_spent = input_is_spent_pipe();
 		start = lseek(STDIN_FILENO, 0, SEEK_CUR);
 	} else if (start >= 0) {
 		lseek(STDIN_FILENO, start, SEEK_SET);
-	} else if (!was_spent && input_is_spent_pipe()) {
+	} else if (had_input && input_state() == POLLHUP) {
 		return pmk_fail(ESPIPE,
 				"cannot run '%s' again: it has used up its input, which is a pipe; "
 				"give it a file, as in <FILE or </dev/null",
@@ -152,6 +155,7 @@ int cli_child_release(struct cli_child *child)
 {
 	int error = 0;
 
+	had_input |= input_state() & POLLIN;
 	send(child->gate, "", 1, MSG_NOSIGNAL);
 	if (read(child->gate, &error, sizeof(error)) != sizeof(error))
 		error = 0;

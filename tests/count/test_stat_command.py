@@ -39,8 +39,18 @@ def test_every_run_gets_the_same_input_or_there_is_no_result(tmp_path):
     (tmp_path / "input").write_text("in\n")
     with open(tmp_path / "input") as file:
         assert stat("-r", "3", "cat", stdin=file).stdout == "in\n" * 3
-    piped = stat("-r", "3", "cat", input="in\n")
+    reader, writer = os.pipe()
+    os.write(writer, b"in\n")
+    os.close(writer)
+    piped = stat("-r", "3", "cat", stdin=reader)
+    os.close(reader)
     assert piped.returncode == 2 and "used up its input" in piped.stderr
+
+
+def test_a_pipe_that_closes_empty_does_not_stop_the_runs():
+    process = start("-r", "3", "sh", "-c", "echo; cat", stdin=subprocess.PIPE)
+    process.communicate(timeout=30)
+    assert process.returncode == 0
 
 
 def test_a_fatal_signal_passes_through_after_the_results():
