@@ -47,6 +47,13 @@ void pmk_spelling_parse(struct pmk_spelling *spelling, const char *text)
 
 	*spelling = (struct pmk_spelling){ .code = -1 };
 	snprintf(copy, sizeof(copy), "%s", text);
+	/* perf's --no-merge puts the PMU last: "cycles:u [armv8_pmuv3_0]". */
+	end = strstr(copy, " [");
+	if (end) {
+		snprintf(spelling->pmu, sizeof(spelling->pmu), "%.*s", (int)strcspn(end + 2, "]"),
+			 end + 2);
+		*end = '\0';
+	}
 	if (strchr(copy, '/')) {
 		terms = strchr(copy, '/') + 1;
 		snprintf(spelling->pmu, sizeof(spelling->pmu), "%.*s", (int)(terms - copy - 1),

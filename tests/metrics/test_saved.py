@@ -90,6 +90,14 @@ def test_each_pmu_of_big_little_has_its_own_counts():
     assert metric(nameless, "a76", "ipc", "--pmu", "armv8_pmuv3_0")["value"] == 0.5
 
 
+@pytest.mark.parametrize("levels", ["", ":k"])
+def test_a_pmu_in_brackets_qualifies_its_event(levels):
+    rows = "".join(f"{count},,{event}{levels} [armv8_cortex_{core}]\n" for count, event, core in [
+        (1, "instructions", "a55"), (30, "instructions", "a76"),
+        (2, "cycles", "a55"), (10, "cycles", "a76")])
+    assert metric(rows, "a76", f"ipc{levels}")["value"] == 3
+
+
 def test_topdown_refuses_the_counts_of_another_core():
     rows = "100,,armv8_neoverse_v2/cycles/\n400,,armv8_neoverse_v2/stall_slot_backend/\n"
     result = metrics(rows, "neoverse-v3", "backend_bound")
