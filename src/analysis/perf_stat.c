@@ -7,6 +7,8 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "base/util.h"
+#include "catalog/words.h"
+#include "metric/spelling.h"
 #include "result/merge.h"
 
 #include <math.h>
@@ -46,8 +48,29 @@ static void end_interval(struct reader *reader)
 	pmk_arena_free(&reader->keys);
 }
 
+/* perf prints a stuck counter's zero like any other count. One cluster alone may have been idle. */
+static void doubt_zero(struct pmk_result *run, struct pmk_value *value)
+{
+	struct pmk_spelling spelling;
+
+	if (value->count || value->running_ns < PMK_NS_PER_MS ||
+	    !pmk_status_has_value(value->status))
+		return;
+	pmk_spelling_parse(&spelling, value->name);
+	if (!*spelling.pmu && (!*spelling.filter || *spelling.filter == 'u') &&
+	    pmk_listed("cycles cpu-cycles cpu_cycles instructions inst_retired", spelling.name))
+		pmk_value_conclude(
+			run, value,
+			(struct pmk_verdict){ PMK_IMPLAUSIBLE, "counters-stuck",
+					      "perf counted zero although the target ran" });
+}
+
 static void end_run(struct reader *reader)
 {
+	struct pmk_result *run = reader->in_run ? reader->runs[reader->run_count - 1] : NULL;
+
+	for (size_t i = 0; run && i < run->total->event_count; i++)
+		doubt_zero(run, run->total->events[i]);
 	end_interval(reader);
 	pmk_names_free(&reader->tallies);
 	*reader->time = '\0';

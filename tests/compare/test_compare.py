@@ -103,6 +103,14 @@ def test_runs_that_perf_appended(tmp_path):
     assert [(each["runs"], each["mean"]) for each in subjects] == [(3, 11), (2, 20.5)]
 
 
+@pytest.mark.parametrize("name, status", [
+    ("instructions", 3), ("cycles:u", 3), ("cycles:k", 0), ("page-faults", 0)])
+def test_a_stuck_counter_in_perfs_output_is_no_saving(tmp_path, name, status):
+    for file, count in ("a.csv", 1000), ("b.csv", 0):
+        (tmp_path / file).write_text(f"{count},,{name},5000000,100.00,,\n")
+    pmukit("compare", "--fail-if", f"{name}>1%", "a.csv", "b.csv", cwd=tmp_path, status=status)
+
+
 def test_names_stay_text_in_markdown(saved):
     result = {"regions": [{"name": "a|<b>\n*c*", "events": [event([1])]}]}
     lines = pmukit("compare", "--markdown", *saved(result, result)).stdout.splitlines()
