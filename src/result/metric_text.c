@@ -61,7 +61,17 @@ static void add_node(struct pmk_table *table, const struct pmk_topdown_node *nod
 	add_status(table, metric);
 }
 
-static void print_advice(const struct pmk_topdown *topdown, struct pmk_arena *arena, FILE *stream)
+/* On one line however long, so that it can be pasted. */
+static void print_command(FILE *stream, const char *start, const char *argument)
+{
+	if (!*argument)
+		return;
+	fprintf(stream, "  %s ", start);
+	pmk_print_styled(stream, PMK_PLAIN, false, argument);
+	fputc('\n', stream);
+}
+
+static void print_advice(const struct pmk_topdown *topdown, FILE *stream)
 {
 	const struct pmk_metric *bottleneck = topdown->bottleneck;
 	bool all_known = true;
@@ -82,14 +92,8 @@ static void print_advice(const struct pmk_topdown *topdown, struct pmk_arena *ar
 	pmk_print_styled(stream, PMK_PLAIN, false, bottleneck->name);
 	fputc('\n', stream);
 	pmk_print_wrapped(stream, 4, bottleneck->description);
-	if (*topdown->sample)
-		pmk_print_wrapped(stream, 2,
-				  pmk_arena_printf(arena, "Sample next: pmukit record -e %s",
-						   topdown->sample));
-	if (*topdown->see_also)
-		pmk_print_wrapped(stream, 2,
-				  pmk_arena_printf(arena, "Count next: pmukit stat -M %s",
-						   topdown->see_also));
+	print_command(stream, "Sample next: pmukit record -e", topdown->sample);
+	print_command(stream, "Count next: pmukit stat -M", topdown->see_also);
 }
 
 static int print_tree(const struct pmk_topdown *topdown, const char *title, FILE *stream,
@@ -122,7 +126,7 @@ static int print_tree(const struct pmk_topdown *topdown, const char *title, FILE
 			: legend);
 	fputc('\n', stream);
 	error = pmk_table_print(&table, stream);
-	print_advice(topdown, &arena, stream);
+	print_advice(topdown, stream);
 	pmk_arena_free(&arena);
 	return error;
 }

@@ -36,6 +36,11 @@ def test_without_arms_formulas_topdown_is_a_labelled_stall_breakdown():
     assert metric(rows, "cortex-a55", "frontend_bound")["reason_id"] == "no-formula"
 
 
+def test_the_next_command_stays_on_one_line():
+    table = pmukit("metrics", "--core", "a72", "-M", "topdown", "--from", MEMORY_BOUND).stdout
+    assert "pmukit stat -M DTLB_Effectiveness,L1D_Cache_Effectiveness,L2_Cache_Eff" in table
+
+
 def test_no_bottleneck_is_named_while_a_larger_one_may_be_missing():
     result = metrics("100,,cycles\n30,,stall_frontend\n", "cortex-a76", "topdown")
     assert result["topdown"][0]["bottleneck"] is None
