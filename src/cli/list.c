@@ -157,7 +157,9 @@ static void print_remarks(struct listing *listing)
 	const char *remark = NULL;
 
 	if (!listing->shown)
-		puts("Nothing matches.");
+		puts(listing->is_real && !listing->shows_absent
+			     ? "Nothing matches that can be counted here; --all shows the rest."
+			     : "Nothing matches.");
 	if (machine && listing->is_real && !machine->core_pmu_count)
 		remark =
 			"This machine has no PMU: `pmukit info` says why, and --core NAME lists the "

@@ -46,6 +46,12 @@ def test_search_takes_words_in_any_case_and_patterns():
     assert "Nothing matches" in pmukit("list", "nonsense", "--core", "a72").stdout
 
 
+def test_a_search_that_finds_only_absent_events_points_to_them(tmp_path):
+    root = machine(tmp_path, (A76, "armv8_pmuv3", BASICS))
+    assert "--all" in pmukit("list", "--root", root, "itlb_walk").stdout
+    assert "itlb_walk" in pmukit("list", "--root", root, "itlb_walk", "--all").stdout
+
+
 def test_a_mistyped_core_gets_a_suggestion():
     assert "did you mean 'Cortex-A710'" in refusal("list", "--core", "cortx-a710")
     assert "not a revision" in refusal("list", "--core", "n2:r0")
