@@ -40,7 +40,7 @@ static void warn_of_foreseen_flaws(struct record_command *command)
 
 		if (flaw.status)
 			print_paragraph(arena, 0, flaw.reason_id,
-					pmk_arena_printf(arena, "pmukit: %s will miss samples: %s",
+					pmk_arena_printf(arena, "pmukit: %s may miss samples: %s",
 							 sampler->events[i].name, flaw.reason));
 	}
 	fflush(stderr);
@@ -102,13 +102,16 @@ static int follow(struct record_command *command)
 	for (;;) {
 		int living =
 			pmk_sampler_wait(recorder->sampler, command->wakeups, FLUSH_INTERVAL_MS);
+		int error;
 
 		if (living <= 0)
 			return living;
 		if (cli_wait(&command->child, 0) != CLI_WAKE_DEADLINE)
 			return 0;
-		if (pmk_recorder_flush(recorder) < 0)
-			return recorder->write_error ? 0 : -EIO;
+		error = pmk_recorder_flush(recorder);
+		/* After a failed write there is still a verdict to store. */
+		if (error)
+			return recorder->write_error ? 0 : error;
 	}
 }
 

@@ -88,7 +88,7 @@ struct pmk_sampler {
 };
 
 /* pmk_sampler_open(), with the records that it takes to name addresses and threads. */
-int pmk_sampler_open_observed(pmk_sampler **sampler, const char *events,
+int pmk_sampler_open_observed(pmk_sampler **handle, const char *events,
 			      const struct pmk_options *target, const struct pmk_sampling *sampling,
 			      struct pmk_observer observer);
 

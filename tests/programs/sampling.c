@@ -24,12 +24,12 @@ static struct findings {
 	uint64_t taken, weight, in_leaf, from_caller, with_stack, of_others, in_time;
 } findings;
 
-static __attribute__((noipa)) void leaf(void)
+static __attribute__((noinline)) void leaf(void)
 {
 	pmk_run_instructions(LOOP);
 }
 
-static __attribute__((noipa)) void *caller(void *result)
+static __attribute__((noinline)) void *caller(void *result)
 {
 	leaf();
 	__asm__ volatile("" ::: "memory"); /* no tail call */

@@ -187,7 +187,7 @@ int pmk_recorder_finish(struct pmk_recorder *recorder, char *const *arguments,
 
 	*summary = NULL;
 	drain(recorder);
-	if (!error)
+	if (error >= 0)
 		error = pmk_sampler_summarize(recorder->sampler, summary);
 	if (error < 0)
 		return error;

@@ -34,7 +34,9 @@ static void run_on(int cpu, uint64_t count, uint64_t samples)
 {
 	cpus[cpu] = (struct pmk_cpu_evidence){
 		.cpu = cpu,
-		.delivery = { samples, samples * PERIOD, samples ? PERIOD : 0 },
+		.delivery = { .samples = samples,
+			      .sampled = samples * PERIOD,
+			      .longest_period = samples ? PERIOD : 0 },
 		.count = count,
 		.running_ns = count,
 		.target_ns = count,
