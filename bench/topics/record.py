@@ -4,6 +4,8 @@ from support import paths
 from support.lab import run_batch
 
 PROGRAM = "hot 80000000"
+# CPU time: perf record also sleeps, and a PMU stands still while it takes a sample.
+COUNT = "pmukit stat --json -o - -e task-clock --"
 TARGET = 784_000_000 / 10
 WORK = {
     "record 8,000 samples": ("-e cycles:u", TARGET),
@@ -15,15 +17,15 @@ WORK = {
 def measure() -> list[Row]:
     # A period of 10,000 is just at the kernel's limit, where it would pause the event.
     commands = {"limit": "echo 1000000 >/proc/sys/kernel/perf_event_max_sample_rate",
-                "alone": f"command_cost {PROGRAM}"}
+                "alone": f"{COUNT} {PROGRAM}"}
     for work, (options, _) in WORK.items():
         for tool in "pmukit", "perf":
-            commands[tool + work] = f"command_cost {tool} record -q -c 10000 {options} {PROGRAM}"
+            commands[tool + work] = f"{COUNT} {tool} record -q -c 10000 {options} {PROGRAM}"
     done = run_batch(commands, "--peers --sysctl kernel.perf_cpu_time_max_percent=99",
-                     [paths.program("hot"), paths.BUILD / "aarch64/bench/counting/command_cost"])
+                     [paths.program("hot")])
 
     def cost(name: str) -> int:
-        return int(done[name].check().stdout.split()[1])
+        return int(done[name].check().json()["events"][0]["value"])
 
     return [Row(work, cost("pmukit" + work) - cost("alone"), target=target, peer="perf record",
                 peers_cost=cost("perf" + work) - cost("alone"))
