@@ -10,7 +10,7 @@ TARGET = 784_000_000 / 10
 WORK = {
     "record 8,000 samples": ("-e cycles:u", TARGET),
     "the same, in the kernel too": ("-e cycles", TARGET),
-    "the same, with stacks by frame pointer": ("-e cycles:u -g", None),
+    "the first, with stacks by frame pointer": ("-e cycles:u -g", None),
 }
 
 
