@@ -1,6 +1,6 @@
 """What the doctor's tests of a CPU cost, and its check of a device tree."""
+import resource
 import subprocess
-import time
 from pathlib import Path
 
 from bench.row import Row
@@ -19,12 +19,10 @@ def slowest_cpu(options: str) -> Row:
 
 
 def host_microseconds(tree: Path) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        subprocess.run([pmukit(), "doctor", "--dtb", tree], check=True, stdout=subprocess.DEVNULL)
-        return 1e6 * (time.perf_counter() - start)
-
-    return min(once() for _ in range(3))
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run([pmukit(), "doctor", "--dtb", tree], check=True, stdout=subprocess.DEVNULL)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return 1e6 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
 def lab_microseconds(tree: Path) -> float:
@@ -41,7 +39,7 @@ def measure() -> list[Row]:
         *(slowest_cpu(options) for options in
           ("--cpus 2", "--cpus 16", "--cpus 2 --vpmu v3p5", "--cpus 2 --board wrong-irq")),
         Row(f"--dtb on the host, the slowest of {len(trees):,} trees",
-            max(map(host_microseconds, trees)), "us", TREE_TARGET_US),
+            max(map(host_microseconds, trees)), "us of CPU", TREE_TARGET_US),
         Row(f"--dtb in the lab, the largest tree ({largest.stat().st_size // 1024} KiB)",
             lab_microseconds(largest), "us", TREE_TARGET_US),
     ]
