@@ -72,7 +72,7 @@ enum {
 	PMK_DRV_MAY_HAVE_WRAPPED = 1,
 	/* The task ran for a time on a CPU that could not give it its counters. */
 	PMK_DRV_DISPLACED = 2,
-	/* pmk_drv_init() found that this counter stands still at the driver's own level. */
+	/* This counter, or after a restore one of its group, stood still at the driver's level. */
 	PMK_DRV_PROHIBITED = 4,
 };
 
@@ -260,7 +260,10 @@ void pmk_drv_poll(struct pmk_drv_cpu *cpu);
  */
 void pmk_drv_switch(struct pmk_drv_cpu *cpu, struct pmk_drv_group *next);
 
-/* Around a loss of power. Between the two, pmk_drv_read() is the only call allowed. */
+/*
+ * Around a loss of power. Between the two, only pmk_drv_read() and pmk_drv_allow_counting() may be
+ * called. Restoring tries the counters again, as a reset brings prohibitions back.
+ */
 void pmk_drv_save(struct pmk_drv_cpu *cpu);
 void pmk_drv_restore(struct pmk_drv_cpu *cpu);
 

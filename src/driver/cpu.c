@@ -20,9 +20,43 @@ PMK_DRV_INLINE void quiesce(unsigned long counters)
 	pmk_drv_reg_write(PMK_PMOVSCLR, counters);
 }
 
-void pmk_drv_reset(const struct pmk_drv_cpu *cpu)
+/* Whether the counter moves, here and now. An emulator's clock may take a while to tick. */
+static bool counts(const struct pmk_drv_cpu *cpu, unsigned int counter, uint32_t event)
 {
-	quiesce(cpu->present & ~cpu->lent);
+	unsigned long bit = 1UL << counter, state = pmk_drv_irq_save();
+	uint32_t type = (cpu->chain_type - PMK_EVENT_CHAIN) | event, value = 0; /* at every level */
+
+	if (pmk_drv_is_aarch32() && counter == PMK_CYCLE_COUNTER &&
+	    !pmk_has_filters(cpu->info.version))
+		type = PMK_DRV_NO_TYPE;
+	pmk_drv_counter_program(counter, type, 0);
+	pmk_drv_reg_write(PMK_PMCNTENSET, bit);
+	for (int tries = 0; tries < 1000 && !value; tries++) {
+		pmk_drv_barrier();
+		pmk_drv_reg_write(PMK_PMSWINC, bit & INT32_MAX);
+		value = pmk_drv_counter_read(counter);
+	}
+	quiesce(bit);
+	pmk_drv_irq_restore(state);
+	return value;
+}
+
+/* Each counter is tried: those from MDCR_EL2.HPMN up obey other controls, in Secure state too. */
+static void find_prohibited(struct pmk_drv_cpu *cpu, unsigned long mine)
+{
+	for (unsigned long counter = 0, bit = 1; bit; counter++, bit <<= 1) {
+		if (mine & bit && !counts(cpu, counter, PMK_EVENT_SW_INCR)) {
+			cpu->prohibited |= bit;
+			cpu->features |= SOME_PROHIBITED;
+		}
+	}
+}
+
+void pmk_drv_reset(struct pmk_drv_cpu *cpu)
+{
+	unsigned long mine = cpu->present & ~cpu->lent;
+
+	quiesce(mine);
 	pmk_drv_reg_write(PMK_PMUSERENR, cpu->pmuserenr);
 	pmk_drv_reg_write(PMK_PMCR, cpu->pmcr);
 	if (cpu->info.level == 2 ||
@@ -34,6 +68,7 @@ void pmk_drv_reset(const struct pmk_drv_cpu *cpu)
 		pmk_drv_reg_write(PMK_MDCR_EL2, mdcr | PMK_MDCR_EL2_HPME);
 	}
 	pmk_drv_barrier();
+	find_prohibited(cpu, mine);
 }
 
 /*
@@ -76,34 +111,13 @@ static void choose_means(struct pmk_drv_cpu *cpu, unsigned int options)
 		pmcr |= PMK_PMCR_LP;
 		features |= LONG_EVENTS;
 	}
-	if (pmk_feeds_chain(version, pmcr, 0) &&
+	if ((pmk_drv_is_aarch32() ? version >= PMK_PMU_V3 : !(features & LONG_EVENTS)) &&
 	    pmk_pmceid_lists(cpu->info.pmceid, PMK_EVENT_CHAIN))
 		features |= CHAINING;
 	cpu->pmcr = pmcr;
 	cpu->features = features;
 	/* A pair's upper counter has a filter of its own, which must let every carry through. */
 	cpu->chain_type = PMK_EVENT_CHAIN | pmk_filter_for_levels(15, cpu->info.levels);
-}
-
-/* Whether the counter moves, here and now. An emulator's clock may take a while to tick. */
-static bool counts(const struct pmk_drv_cpu *cpu, unsigned int counter, uint32_t event)
-{
-	unsigned long bit = 1UL << counter, state = pmk_drv_irq_save();
-	uint32_t type = (cpu->chain_type - PMK_EVENT_CHAIN) | event, value = 0; /* at every level */
-
-	if (pmk_drv_is_aarch32() && counter == PMK_CYCLE_COUNTER &&
-	    !pmk_has_filters(cpu->info.version))
-		type = PMK_DRV_NO_TYPE;
-	pmk_drv_counter_program(counter, type, 0);
-	pmk_drv_reg_write(PMK_PMCNTENSET, bit);
-	for (int tries = 0; tries < 1000 && !value; tries++) {
-		pmk_drv_barrier();
-		pmk_drv_reg_write(PMK_PMSWINC, bit & INT32_MAX);
-		value = pmk_drv_counter_read(counter);
-	}
-	quiesce(bit);
-	pmk_drv_irq_restore(state);
-	return value;
 }
 
 /* A level can read its own controls. Those of EL3 are all that can stop a lower one. */
@@ -135,12 +149,6 @@ static enum pmk_drv_fault check_counting(struct pmk_drv_cpu *cpu)
 {
 	struct pmk_drv_info *info = &cpu->info;
 
-	/* Each of them: those from MDCR_EL2.HPMN up obey other controls, in Secure state too. */
-	for (unsigned long counter = 0, bit = 1; bit; counter++, bit <<= 1)
-		if (cpu->present & bit && !counts(cpu, counter, PMK_EVENT_SW_INCR))
-			cpu->prohibited |= bit;
-	if (cpu->prohibited)
-		cpu->features |= SOME_PROHIBITED;
 	if (cpu->prohibited & 1)
 		return pmk_drv_is_aarch32() && info->version < PMK_PMU_V3
 			       ? PMK_DRV_NEEDS_SPNIDEN

@@ -56,8 +56,8 @@ static inline void pmk_drv_zero(volatile void *object, size_t size)
 /* Record the fault, if it is one, and return its negative error number or 0. */
 int pmk_drv_fail(struct pmk_drv_cpu *cpu, enum pmk_drv_fault fault);
 
-/* Bring the registers from any state to the driver's idle one. */
-void pmk_drv_reset(const struct pmk_drv_cpu *cpu);
+/* Bring the registers from any state to the driver's idle one, and try the counters. */
+void pmk_drv_reset(struct pmk_drv_cpu *cpu);
 
 /* Where it helps, run two spare counters so that the PMU misses no overflow of the others. */
 void pmk_drv_pace(const struct pmk_drv_cpu *cpu);

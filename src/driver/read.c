@@ -40,9 +40,9 @@ unsigned int pmk_drv_read(const struct pmk_drv_event *event, uint64_t *total)
 	} else {
 		status = PMK_DRV_EXACT;
 		value = event->saved;
-		if (source != PMK_DRV_NO_SOURCE) {
+		if (event->source != PMK_DRV_NO_SOURCE) {
 			pmk_drv_barrier(); /* an earlier value may be older than the flag */
-			value = pmk_drv_source_read(source);
+			value = pmk_drv_source_read(event->source);
 			if (event->wrap_flag) {
 				value = (uint32_t)value;
 				status = status_after_wrap(event->group->cpu, value);

@@ -50,6 +50,12 @@ void pmk_drv_suspend(struct pmk_drv_cpu *cpu, const struct pmk_drv_group *group,
 		refill(group);
 }
 
+static __attribute__((noinline)) void mark(const struct pmk_drv_group *group, unsigned int status)
+{
+	for_each_event(event, group)
+		event->status |= status;
+}
+
 /* While a task's group is on the counters, it is the first in the list. */
 void pmk_drv_switch(struct pmk_drv_cpu *cpu, struct pmk_drv_group *next)
 {
@@ -69,8 +75,7 @@ void pmk_drv_switch(struct pmk_drv_cpu *cpu, struct pmk_drv_group *next)
 			pmk_drv_resume(cpu, next);
 		} else {
 			/* Even if it is stopped: the task may start it during this turn. */
-			for_each_event(event, next)
-				event->status |= PMK_DRV_DISPLACED;
+			mark(next, PMK_DRV_DISPLACED);
 		}
 	}
 	cpu->loaded = first;
@@ -80,11 +85,14 @@ void pmk_drv_switch(struct pmk_drv_cpu *cpu, struct pmk_drv_group *next)
 void pmk_drv_save(struct pmk_drv_cpu *cpu)
 {
 	unsigned long state = pmk_drv_irq_save();
+	struct pmk_drv_group *group = cpu->loaded;
+	uintptr_t pc = CALLER;
 
-	if (cpu->loaded)
-		cpu->saved = cpu->loaded;
-	for (; cpu->loaded; cpu->loaded = cpu->loaded->next)
-		pmk_drv_suspend(cpu, cpu->loaded, CALLER);
+	if (group)
+		cpu->saved = group;
+	cpu->loaded = NULL;
+	for (; group; group = group->next)
+		pmk_drv_suspend(cpu, group, pc);
 	pmk_drv_irq_restore(state);
 }
 
@@ -94,8 +102,13 @@ void pmk_drv_restore(struct pmk_drv_cpu *cpu)
 
 	if (cpu->present && !cpu->loaded) {
 		pmk_drv_reset(cpu);
-		for (cpu->loaded = cpu->saved; cpu->saved; cpu->saved = cpu->saved->next)
-			pmk_drv_resume(cpu, cpu->saved);
+		cpu->loaded = cpu->saved;
+		cpu->saved = NULL;
+		for (const struct pmk_drv_group *group = cpu->loaded; group; group = group->next) {
+			if (group->counters & cpu->prohibited)
+				mark(group, PMK_DRV_PROHIBITED);
+			pmk_drv_resume(cpu, group);
+		}
 		pmk_drv_pace(cpu);
 	}
 	pmk_drv_irq_restore(state);

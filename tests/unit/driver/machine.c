@@ -167,6 +167,9 @@ uint64_t pmk_drv_reg_read(enum pmk_reg reg)
 
 void pmk_drv_reg_write(enum pmk_reg reg, uint64_t value)
 {
+	/* The probe's increment of no counter, while it waits for the cycle counter to move. */
+	if (reg == PMK_PMSWINC && !value && !machine->clock_is_stopped)
+		retire(1);
 	access_register(reg, true, reg == PMK_PMCNTENSET ? value & ~machine->dead_counters : value);
 }
 

@@ -17,6 +17,7 @@ struct machine {
 	uint32_t midr;
 	bool hides_perfmon;	      /* as the oldest cores do */
 	bool has_instruction_counter; /* PMUv3p9's, played by counter 30 of a PMUv3p5 */
+	bool clock_is_stopped;	      /* even while the probe waits for it */
 	uint64_t dead_counters;	      /* they cannot be enabled */
 	unsigned int level;	      /* 0 or 1 */
 	unsigned int access_cost;     /* instructions that pass at each register access */

@@ -74,7 +74,8 @@ UNIT_TEST(a_stuck_cycle_counter_is_never_exact)
 	uint64_t total;
 
 	rig_power_on(&rig, (struct model){ PMK_VPMU_V3, 0, false, 0 });
-	assert_int_equal(pmk_drv_init(&rig.cpu, 0), -PMK_EACCES); /* no time passes */
+	machine->clock_is_stopped = true;
+	assert_int_equal(pmk_drv_init(&rig.cpu, 0), -PMK_EACCES);
 	assert_int_equal(rig.cpu.fault, PMK_DRV_STUCK);
 	rig_open_and_start(&rig, &group, &event, 1);
 	assert_int_equal(pmk_drv_read(&event, &total), PMK_DRV_PROHIBITED);

@@ -167,6 +167,19 @@ UNIT_TEST(totals_outlive_a_loss_of_power)
 	}
 }
 
+/* As when a warm reset clears MDCR_EL3.SPME, and nothing sets it again. */
+UNIT_TEST(a_prohibition_after_a_loss_of_power_shows)
+{
+	uint64_t total;
+
+	count(&ways[2], 0);
+	pmk_drv_save(&rig.cpu);
+	machine->dead_counters = INT32_MAX;
+	pmk_drv_restore(&rig.cpu);
+	machine_run(100);
+	assert_int_equal(pmk_drv_read(&event, &total), PMK_DRV_PROHIBITED);
+}
+
 #define TASKS 3
 
 /* Tasks move at random between two CPUs, each of which is counted as a whole where it can be. */
@@ -306,6 +319,7 @@ int main(void)
 		cmocka_unit_test(a_polled_total_is_right_or_says_so),
 		cmocka_unit_test(a_dead_or_late_interrupt_shows),
 		cmocka_unit_test(totals_outlive_a_loss_of_power),
+		cmocka_unit_test(a_prohibition_after_a_loss_of_power_shows),
 		cmocka_unit_test(each_task_has_its_own_total),
 		cmocka_unit_test(tasks_and_the_cpu_share_nothing),
 		cmocka_unit_test(pacing_counters_leave_nothing_behind),
