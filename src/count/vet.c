@@ -96,7 +96,7 @@ void pmk_vet_events(struct pmk_arena *arena, const struct pmk_plan_request *requ
 			if (event->source == PMK_SOURCE_CORES && event->encodings[cluster].pmu)
 				vet_encoding(arena, request, event, &event->encodings[cluster]);
 		}
-		if (pmu && pmu->numbering == PMK_NUMBERING_ARMV7)
+		if (pmu && pmk_has_spare_cycles_event(pmu))
 			spare_armv7_cycle_counter(request, cluster);
 	}
 }

@@ -95,15 +95,16 @@ bool pmk_counts_instructions(const struct pmk_pmu *pmu)
 	       (pmu->numbering == PMK_NUMBERING_PMUV3 || pmk_pmu_event(pmu, "bus_cycles", &listed));
 }
 
-/*
- * By its common number, which on ARMv7 leaves the one cycle counter to whoever is using it. A PMUv1
- * has no such event, and would seem stuck.
- */
+bool pmk_has_spare_cycles_event(const struct pmk_pmu *pmu)
+{
+	return pmu->numbering == PMK_NUMBERING_ARMV7 && pmk_counts_instructions(pmu);
+}
+
+/* Where it can, it leaves ARMv7's one cycle counter to whoever is using it. */
 static struct perf_event_attr cycles_event(const struct subject *subject)
 {
 	const struct pmk_pmu *pmu = subject->pmu;
-	bool spares_counter = pmu->numbering == PMK_NUMBERING_ARMV7 && subject->probe->counters &&
-			      pmk_counts_instructions(pmu);
+	bool spares_counter = subject->probe->counters && pmk_has_spare_cycles_event(pmu);
 
 	return user_event(subject,
 			  spares_counter ? PMK_EVENT_CPU_CYCLES : pmk_pmu_cycles_code(pmu));

@@ -75,6 +75,9 @@ struct perf_event_attr pmk_probe_event(const struct pmk_pmu *pmu, const struct p
 /* Whether the PMU has INST_RETIRED, the one event whose count a test can know beforehand. */
 bool pmk_counts_instructions(const struct pmk_pmu *pmu);
 
+/* Whether this is an ARMv7 PMU whose event counters can count cycles too: a PMUv1's may not. */
+bool pmk_has_spare_cycles_event(const struct pmk_pmu *pmu);
+
 /* The calling thread's affinity. Both return false if the kernel refuses. */
 bool pmk_get_affinity(struct pmk_cpuset *cpus);
 bool pmk_set_affinity(const struct pmk_cpuset *cpus);

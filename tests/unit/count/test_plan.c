@@ -205,6 +205,25 @@ UNIT_TEST(long_is_kept_only_where_it_works)
 	}
 }
 
+UNIT_TEST(only_a_pmuv2_moves_cycles_off_its_cycle_counter)
+{
+	fake_begin();
+	fake_cpus("0", 0x414fc091);
+	fake_core_pmu("armv7_cortex_a9", 10, "0");
+	use_machine();
+	request.counts_caller = true;
+	assert_plan("cycles", "10:ff");
+
+	fake_begin();
+	fake_cpus("0", 0x414fc0f0);
+	fake_core_pmu("armv7_cortex_a15", 10, "0");
+	fake_file("event=0x1d", FAKE_DEVICES "/armv7_cortex_a15/events/bus_cycles");
+	use_machine();
+	assert_plan("cycles:u,cycles:k", "10:ff 10:11");
+	request.counts_caller = true;
+	assert_plan("cycles", "10:11");
+}
+
 UNIT_TEST(x86_gets_the_kernels_generic_events)
 {
 	fake_begin();
@@ -258,6 +277,7 @@ int main(void)
 		cmocka_unit_test(a_core_specific_event_never_counts_on_the_wrong_core),
 		cmocka_unit_test(groups_and_passes_keep_within_each_clusters_counters),
 		cmocka_unit_test(long_is_kept_only_where_it_works),
+		cmocka_unit_test(only_a_pmuv2_moves_cycles_off_its_cycle_counter),
 		cmocka_unit_test(x86_gets_the_kernels_generic_events),
 		cmocka_unit_test(a_pmu_with_a_cpumask_is_encoded_by_its_own_formats),
 		cmocka_unit_test(typos_get_suggestions),
