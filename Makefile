@@ -31,7 +31,7 @@ lint: packages-lint $(PRESETS:%=build-%) ## Check format and style; FILES=... na
 format: packages-lint ## Format the C and C++ files
 	$(PYTHON) scripts/lint.py --format $(FILES)
 
-bench: dist ## Measure costs beside the peers; TOPIC=... picks one
+bench: packages-bench dist ## Measure costs beside the peers; TOPIC=... picks one
 	PYTHONPATH=lab:tests $(PYTHON) -m bench $(TOPIC)
 
 install: build-host dist-aarch64 dist-armv7 dist-firmware-aarch64 ## Install under PREFIX and DESTDIR

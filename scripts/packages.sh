@@ -12,6 +12,11 @@ cross_compilers() {
 	[ "$(dpkg --print-architecture)" = armhf ] || echo g++-arm-linux-gnueabihf libc6-dev-armhf-cross
 }
 
+# Ubuntu has Chromium only as a snap, and perf only for each of its kernels. What needs them skips.
+on_debian() {
+	! grep -qx ID=debian /etc/os-release || echo "$@"
+}
+
 if ! command -v dpkg-query >/dev/null; then
 	echo "This is not Debian or Ubuntu: install the like of the packages in $0 yourself." >&2
 	exit 0
@@ -20,10 +25,14 @@ fi
 case "${1:-}" in
 build) wanted=$build ;;
 cross) wanted="$build $lab $(cross_compilers)" ;;
-test) wanted="$build clang libclang-rt-dev libcmocka-dev python3-pytest python3-pytest-xdist chromium" ;;
+test)
+	wanted="$build clang libclang-rt-dev libcmocka-dev python3-pytest python3-pytest-xdist"
+	wanted="$wanted $(on_debian chromium linux-perf)"
+	;;
+bench) wanted="$build time $(on_debian linux-perf)" ;;
 lint) wanted="$build libcmocka-dev git clang-format clang-tidy shellcheck flake8 mypy" ;;
 *)
-	echo "usage: $0 build|cross|test|lint" >&2
+	echo "usage: $0 build|cross|test|bench|lint" >&2
 	exit 2
 	;;
 esac
