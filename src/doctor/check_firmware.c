@@ -2,6 +2,8 @@
 /* Findings in what the kernel made of the firmware: no PMU, too few, or one with no interrupt. */
 #include "doctor/checks.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 #define NO_ACPI_IRQ "ACPI PMU IRQ"
@@ -129,8 +131,8 @@ void pmk_check_no_pmu(struct pmk_diagnosis *diagnosis)
 	firmware.lacks_perf_core = pmk_config_bars_all_pmus(evidence);
 	cause = pmk_cause_of_no_pmu(&firmware, &evidence->policy);
 	report_no_pmu(diagnosis, cause.id, pmu);
-	/* Two disabled nodes are two things to fix. */
-	if (strcmp(cause.id, "dt-node-disabled") == 0)
+	/* The board's other nodes may have faults of their own. */
+	if (pmu && !cause.other_id && pmk_starts_with(cause.id, "dt-"))
 		pmk_check_tree_coverage(diagnosis);
 	if (!cause.other_id)
 		return;

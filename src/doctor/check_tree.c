@@ -117,6 +117,18 @@ static void report_missing(struct pmk_diagnosis *diagnosis)
 			pmk_draft_nodes(diagnosis, &all));
 }
 
+/* Two faulty nodes are two things to fix, under one finding. */
+static void add_node_finding(struct pmk_diagnosis *diagnosis, const char *id,
+			     enum pmk_extent extent, const char *why, const char *fix)
+{
+	struct pmk_finding *finding = pmk_add_finding(diagnosis, id, extent, why, fix);
+
+	if (!strstr(finding->evidence, why))
+		finding->evidence = pmk_say(diagnosis, "%s %s", finding->evidence, why);
+	if (!strstr(finding->fix, fix))
+		finding->fix = pmk_say(diagnosis, "%s\n%s", finding->fix, fix);
+}
+
 static void report_disabled(struct pmk_diagnosis *diagnosis, const struct pmk_board_pmu *pmu,
 			    enum pmk_extent extent, const char *loss)
 {
@@ -126,13 +138,8 @@ static void report_disabled(struct pmk_diagnosis *diagnosis, const struct pmk_bo
 		diagnosis, "%s%s has status \"%.63s\"%s.", path,
 		pmu->disabled_by == pmu->node ? "" : pmk_say(diagnosis, ", above %s,", pmu->path),
 		pmu->disabled_by->values[PMK_DT_STATUS].bytes, loss);
-	struct pmk_finding *finding =
-		pmk_add_finding(diagnosis, "dt-node-disabled", extent, why, line);
 
-	if (strstr(finding->fix, line))
-		return;
-	finding->evidence = pmk_say(diagnosis, "%s %s", finding->evidence, why);
-	finding->fix = pmk_say(diagnosis, "%s\n%s", finding->fix, line);
+	add_node_finding(diagnosis, "dt-node-disabled", extent, why, line);
 }
 
 static void report_unknown(struct pmk_diagnosis *diagnosis, const struct pmk_board_pmu *pmu,
@@ -141,7 +148,7 @@ static void report_unknown(struct pmk_diagnosis *diagnosis, const struct pmk_boa
 	const struct pmk_evidence *evidence = diagnosis->evidence;
 	bool is_sure = pmu->facts.match.is_sure;
 
-	pmk_add_finding(
+	add_node_finding(
 		diagnosis, "dt-compatible-unknown",
 		is_sure || evidence->machine.pmu_count ? extent : PMK_EXTENT_MAYBE,
 		pmk_say(diagnosis, "%s is \"%s\", which %s %s %s%s.", pmu->path,
@@ -157,17 +164,22 @@ static void report_unknown(struct pmk_diagnosis *diagnosis, const struct pmk_boa
 static void report_flaw(struct pmk_diagnosis *diagnosis, const struct pmk_board_pmu *pmu,
 			enum pmk_extent extent, const char *loss)
 {
-	pmk_add_finding(
-		diagnosis, "dt-irq-invalid", extent,
-		pmk_say(diagnosis, "%s: %s%s.", pmu->path, pmu->flaw, loss),
-		pmk_say(diagnosis,
-			"/* In %s, `interrupts` must be one PPI, or one SPI for each CPU in\n"
-			"   the order of interrupt-affinity. " PMK_SELF_TEST "\n"
-			"   finds the numbers. To count without sampling meanwhile: */\n"
-			"&{%s} { /delete-property/ %s; };",
-			pmu->path, pmu->path,
-			pmu->node->values[PMK_DT_INTERRUPTS_EXTENDED].bytes ? "interrupts-extended"
-									    : "interrupts"));
+	const char *fix =
+		"/* `interrupts` must be one PPI, or one SPI for each CPU in the order of\n"
+		"   interrupt-affinity. " PMK_SELF_TEST "\n"
+		"   finds the numbers. */";
+
+	/* A node without interrupts claims every CPU, so this suits only a board's one node. */
+	if (diagnosis->evidence->board.pmu_count == 1)
+		fix = pmk_say(diagnosis,
+			      "%s\n/* To count without sampling meanwhile: */\n"
+			      "&{%s} { /delete-property/ %s; };",
+			      fix, pmu->path,
+			      pmu->node->values[PMK_DT_INTERRUPTS_EXTENDED].bytes
+				      ? "interrupts-extended"
+				      : "interrupts");
+	add_node_finding(diagnosis, "dt-irq-invalid", extent,
+			 pmk_say(diagnosis, "%s: %s%s.", pmu->path, pmu->flaw, loss), fix);
 }
 
 void pmk_blame_node(struct pmk_diagnosis *diagnosis, const char *id,

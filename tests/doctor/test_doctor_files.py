@@ -85,6 +85,23 @@ def test_a_fix_compiles_and_cures(options, node, left):
     assert alarms(diagnose(*options(board(node) + fix))) == left
 
 
+def test_one_fix_cures_two_unknown_nodes(options, tmp_path):
+    source = board(pmu("acme,little-pmu", "1 7 4 &first")
+                   + pmu("acme,big-pmu", "1 7 4 &rest", name="big"), "a53 a72", 4)
+    found, = diagnose(*options(source))["findings"]
+    assert diagnose(*options(source + found["fix"]))["findings"] == []
+    booted = diagnose("--root", snapshot(tmp_path, [A53] * 2, {}, tree=source))
+    assert [live["fix"] for live in booted["findings"]] == [found["fix"]]
+
+
+def test_two_flawed_nodes_are_both_named_and_keep_their_interrupts(options):
+    found, = diagnose(*options(board(pmu(interrupts="1 23 4 &first")
+                                     + pmu(BIG, "1 23 4 &rest", name="big"), "a53 a72", 4))
+                      )["findings"]
+    assert "/pmu: " in found["evidence"] and "/big: " in found["evidence"]
+    assert "delete-property" not in found["fix"]
+
+
 @pytest.mark.parametrize("text, node, fix", [
     (config("arm64", "6.12.0", *CORE, "ARM_PMUV3"), None, None),
     (config("arm64", "6.1.0", *CORE), pmu(), None),
