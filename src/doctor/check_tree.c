@@ -14,6 +14,13 @@ enum {
 	for (const struct pmk_board_pmu *(pmu) = (board)->pmus; \
 	     (size_t)((pmu) - (board)->pmus) < (board)->pmu_count; (pmu)++)
 
+/* Of a core whose own PMU no driver names. */
+static bool may_predate_armv8(const struct pmk_evidence *evidence, const char *core)
+{
+	return evidence->word_size != 64 &&
+	       (!*core || pmk_starts_with(core, "marvell,") || pmk_starts_with(core, "arm,arm11"));
+}
+
 /* The core's own string if a driver surely knows it, as that gives Linux the core's own events. */
 static const char *compatible_for(struct pmk_diagnosis *diagnosis, int cpu)
 {
@@ -26,7 +33,9 @@ static const char *compatible_for(struct pmk_diagnosis *diagnosis, int cpu)
 		return pmk_say(diagnosis, "\"%s\"", own);
 	if (pmk_starts_with(core, "arm,arm1176"))
 		return "\"arm,arm1176-pmu\"";
-	if (cpu < 0 || pmk_starts_with(core, "marvell,"))
+	if (pmk_starts_with(core, "brcm,brahma-b15"))
+		return "\"arm,cortex-a15-pmu\"";
+	if (may_predate_armv8(evidence, core))
 		return "\"...\" /* the core's, from the binding arm/pmu.yaml */";
 	return "\"" PMK_PMUV3_COMPATIBLE "\"";
 }

@@ -85,6 +85,12 @@ def test_a_fix_compiles_and_cures(options, node, left):
     assert alarms(diagnose(*options(board(node) + fix))) == left
 
 
+@pytest.mark.parametrize("core", ["", "arm,arm1136jf-s", "brcm,brahma-b15"])
+def test_an_older_core_is_not_given_the_armv8_pmu(options, core):
+    found, = diagnose(*options(board("").replace("arm,cortex-a53", core)))["findings"]
+    assert found["id"] == "dt-node-missing" and "armv8" not in found["fix"]
+
+
 def test_one_fix_cures_two_unknown_nodes(options, tmp_path):
     source = board(pmu("acme,little-pmu", "1 7 4 &first")
                    + pmu("acme,big-pmu", "1 7 4 &rest", name="big"), "a53 a72", 4)
