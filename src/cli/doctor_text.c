@@ -104,7 +104,7 @@ int cli_doctor_write_text(struct pmk_diagnosis *diagnosis)
 	error = print_verdicts(diagnosis, colour);
 	for (size_t i = 0; i < diagnosis->finding_count; i++) {
 		print_finding(diagnosis, &diagnosis->findings[i], has_guessed, colour);
-		has_guessed |= diagnosis->findings[i].alternative != NULL;
+		has_guessed ^= diagnosis->findings[i].alternative != NULL;
 	}
 	if (!diagnosis->finding_count)
 		puts(diagnosis->verdicts[PMK_COUNTING].health == PMK_HEALTH_OK

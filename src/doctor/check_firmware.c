@@ -117,7 +117,6 @@ void pmk_check_no_pmu(struct pmk_diagnosis *diagnosis)
 	const struct pmk_evidence *evidence = diagnosis->evidence;
 	const struct pmk_board_pmu *pmu = furthest_node(&evidence->board);
 	struct pmk_firmware firmware = evidence->firmware;
-	struct pmk_finding *first, *second;
 	struct pmk_cause cause;
 
 	if (pmu)
@@ -137,12 +136,7 @@ void pmk_check_no_pmu(struct pmk_diagnosis *diagnosis)
 	if (!cause.other_id)
 		return;
 	report_no_pmu(diagnosis, cause.other_id, pmu);
-	first = pmk_finding_with(diagnosis, cause.id);
-	second = pmk_finding_with(diagnosis, cause.other_id);
-	if (first && second) {
-		first->alternative = second->id;
-		second->alternative = first->id;
-	}
+	pmk_pair_findings(diagnosis, cause.id, cause.other_id);
 }
 
 static void report_uncovered(struct pmk_diagnosis *diagnosis, const struct pmk_cpuset *cpus)

@@ -112,10 +112,11 @@ static void report_seccomp(struct pmk_diagnosis *diagnosis, int error)
 		diagnosis, "seccomp", PMK_EXTENT_WHOLE,
 		pmk_say(diagnosis,
 			"This process runs under a seccomp filter, and perf_event_open %s even "
-			"for a software event. The paranoid level would give EACCES.",
+			"for a software event.%s",
 			evidence->exam.was_killed
 				? "kills its caller"
-				: pmk_say(diagnosis, "fails with \"%s\"", strerror(-error))),
+				: pmk_say(diagnosis, "fails with \"%s\"", strerror(-error)),
+			error == -EACCES ? "" : " The paranoid level would give EACCES."),
 		fix);
 }
 
@@ -173,6 +174,11 @@ static void report_refusal(struct pmk_diagnosis *diagnosis, int error, enum pmk_
 		report_seccomp(diagnosis, error);
 	else if (extent == PMK_EXTENT_WHOLE && strcmp(id, "kernel-config") == 0)
 		pmk_blame_config(diagnosis, NULL, extent);
+	/* A filter may return any errno, but this one is also a security module's. */
+	if (extent == PMK_EXTENT_WHOLE && strcmp(id, "seccomp") == 0 && error == -EACCES) {
+		report_permission(diagnosis, error, reach, extent, preface);
+		pmk_pair_findings(diagnosis, "seccomp", "permission");
+	}
 }
 
 /* Where nothing was tried, the level foretells the answer. */

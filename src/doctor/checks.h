@@ -23,6 +23,8 @@ struct pmk_finding *pmk_add_finding(struct pmk_diagnosis *diagnosis, const char 
 
 /* NULL if it has not been reported. */
 struct pmk_finding *pmk_finding_with(struct pmk_diagnosis *diagnosis, const char *id);
+/* Marks two findings, added one after the other, as causes that the evidence cannot separate. */
+void pmk_pair_findings(struct pmk_diagnosis *diagnosis, const char *id, const char *other_id);
 
 void pmk_rate(struct pmk_diagnosis *diagnosis, enum pmk_capability capability,
 	      enum pmk_health health, const char *detail);

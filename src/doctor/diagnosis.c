@@ -59,6 +59,17 @@ struct pmk_finding *pmk_finding_with(struct pmk_diagnosis *diagnosis, const char
 	return NULL;
 }
 
+void pmk_pair_findings(struct pmk_diagnosis *diagnosis, const char *id, const char *other_id)
+{
+	struct pmk_finding *first = pmk_finding_with(diagnosis, id);
+	struct pmk_finding *second = pmk_finding_with(diagnosis, other_id);
+
+	if (first && second) {
+		first->alternative = second->id;
+		second->alternative = first->id;
+	}
+}
+
 static enum pmk_severity do_harm(struct pmk_diagnosis *diagnosis, const struct kind *kind,
 				 enum pmk_extent extent)
 {

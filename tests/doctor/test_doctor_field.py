@@ -155,6 +155,17 @@ def test_refusals_are_told_apart(stage, marker, seccomp, level, error, expected,
     assert fix in seen["findings"][0]["fix"]
 
 
+def test_eacces_under_a_filter_may_be_a_security_modules(tmp_path):
+    snapshot(tmp_path, [A76] * 2, {}, user_errno=EACCES, files={
+        "sys/firmware/acpi/.keep": "", "proc/self/status": A_USER.format(2)})
+    seen = diagnose("--root", tmp_path)
+    assert finding(seen, "seccomp")["alternative"] == "permission"
+    assert "SELinux" in finding(seen, "permission")["evidence"]
+    starts = [line.split()[0] for line in doctor("--root", tmp_path).stdout.splitlines()
+              if " error: " in line]
+    assert starts == ["EITHER", "OR"] * 2
+
+
 def test_a_cortex_a9_needs_a_lower_paranoid_level(stage):
     seen = stage([0], {"armv7_cortex_a9": "0-0"},
                  cpus=[{"cpu": 0, "outcome": "refused", "errno": EACCES, "cannot_filter": True}],
