@@ -5,6 +5,7 @@
 #include "base/file.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 struct search {
 	const char *root;
@@ -79,6 +80,16 @@ static void find_node(const struct search *search, const char *parent, int level
 	pmk_arena_free(&arena);
 }
 
+/* Not as a link, which from a copy would lead to this machine's tree. */
+static bool has_old_tree(const char *root)
+{
+	char path[PATH_MAX];
+	struct stat info;
+
+	snprintf(path, sizeof(path), "%s/" PMK_OLD_TREE_PATH, root);
+	return lstat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
 struct pmk_firmware pmk_firmware_identify(const struct pmk_machine *machine)
 {
 	struct pmk_firmware firmware = { .lists_pmus = machine->pmu_count > 0 };
@@ -89,7 +100,7 @@ struct pmk_firmware pmk_firmware_identify(const struct pmk_machine *machine)
 	if (pmk_path_exists("%s/sys/firmware/acpi", root))
 		firmware.kind = PMK_FIRMWARE_ARM_ACPI;
 	else if (pmk_path_exists("%s/" PMK_TREE_PATH, root) ||
-		 pmk_path_exists("%s/sys/firmware/fdt", root))
+		 pmk_path_exists("%s/sys/firmware/fdt", root) || has_old_tree(root))
 		firmware.kind = PMK_FIRMWARE_DEVICE_TREE;
 	else if (pmk_kernel_word_size(machine) == 32)
 		firmware.kind = PMK_FIRMWARE_BOARD_FILE;
@@ -107,6 +118,8 @@ struct pmk_firmware pmk_firmware_read(const struct pmk_machine *machine)
 	pmk_read_bytes(text, sizeof(text), "%s/proc/sys/kernel/osrelease", machine->root);
 	search.version = pmk_linux_version(text);
 	snprintf(text, sizeof(text), "%s/" PMK_TREE_PATH, machine->root);
+	if (has_old_tree(machine->root))
+		snprintf(text, sizeof(text), "%s/" PMK_OLD_TREE_PATH, machine->root);
 	/* Real boards have the node at the top, or up to two buses down. */
 	find_node(&search, text, 3);
 	return firmware;

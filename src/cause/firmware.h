@@ -7,6 +7,7 @@
 #include "machine/machine.h"
 
 #define PMK_TREE_PATH "sys/firmware/devicetree/base"
+#define PMK_OLD_TREE_PATH "proc/device-tree" /* a link to that; before Linux 3.15, the tree */
 #define PMK_DRIVERS_PATH "sys/bus/platform/drivers"
 
 enum pmk_firmware_kind {

@@ -75,6 +75,8 @@ static int read_tree(struct pmk_evidence *evidence)
 	struct pmk_dt *tree = &evidence->board.tree;
 
 	if (!directory && !blob)
+		directory = find(evidence, PMK_OLD_TREE_PATH, S_IFDIR);
+	if (!directory && !blob)
 		return note_gap(evidence, what, "not in /sys/firmware");
 	return tolerate(evidence, what,
 			directory ? pmk_dt_read_directory(&evidence->arena, tree, directory)

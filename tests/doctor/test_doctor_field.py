@@ -205,6 +205,14 @@ def test_a_plain_copy_is_judged_by_its_files_and_nothing_is_called_ok(stage):
     assert seen["not_run"][0]["what"] == "all live tests"
 
 
+def test_a_copy_may_have_its_tree_in_proc(stage):
+    seen = stage([A53], {}, files={
+        "snapshot.json": None, "proc/device-tree/cpus/cpu@0/compatible": "arm,cortex-a53\0",
+        "proc/device-tree/pmu/compatible": "arm,cortex-a53-pmu\0",
+        "proc/device-tree/pmu/status": "disabled\0"})
+    assert alarms(seen) == {"dt-node-disabled": "error"}
+
+
 def test_a_snapshot_of_version_1_still_opens():
     sample = Path(__file__).with_name("snapshot-v1")
     seen = diagnose("--root", sample)
