@@ -147,7 +147,7 @@ static void report_permission(struct pmk_diagnosis *diagnosis, int error, enum p
 			evidence->policy.is_privileged
 				? "This process's capabilities do not lift that: they hold only "
 				  "in a user namespace, or the level asks for CAP_SYS_ADMIN."
-				: "This process has neither CAP_PERFMON nor CAP_SYS_ADMIN.");
+				: "That holds for a process with neither CAP_PERFMON nor CAP_SYS_ADMIN.");
 		fix = paranoid_fix(diagnosis, rule->most_paranoid);
 	} else {
 		why = pmk_say(

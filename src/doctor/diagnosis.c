@@ -159,6 +159,7 @@ int pmk_diagnose(const struct pmk_evidence *evidence, struct pmk_diagnosis *diag
 		pmk_check_config(diagnosis);
 		pmk_check_tree(diagnosis);
 		pmk_check_described_interrupts(diagnosis);
+		pmk_check_access(diagnosis);
 	}
 	pmk_check_tests(diagnosis);
 	put_gravest_first(diagnosis);

@@ -123,6 +123,12 @@ static void read_settings(struct pmk_evidence *evidence)
 		pmk_read_text(buffer, sizeof(buffer), "%s/proc/sys/kernel/osrelease", root));
 	evidence->word_size = pmk_kernel_word_size(&evidence->machine);
 	evidence->container = pmk_find_container(root);
+	if (*root && !evidence->machine.pmu_count)
+		note_gap(
+			evidence, "the kernel's PMUs",
+			"the copy has none in sys/bus/event_source/devices; cp -L follows its links");
+	if (*root && evidence->machine.is_arm && evidence->firmware.kind == PMK_FIRMWARE_OTHER)
+		note_gap(evidence, "the device tree or ACPI tables", "not in the copy");
 	evidence->log = pmk_read_pmu_log(&evidence->arena, root);
 	if (!evidence->log)
 		note_gap(evidence, "the kernel log", *root ? "not in the copy" : "not allowed");

@@ -213,6 +213,15 @@ def test_a_copy_may_have_its_tree_in_proc(stage):
     assert alarms(seen) == {"dt-node-disabled": "error"}
 
 
+def test_a_partial_copy_says_what_it_lacks_and_its_paranoid_level_counts(stage):
+    seen = stage([A53], {}, files={
+        "snapshot.json": None, "sys/bus/event_source/devices/software/type": None,
+        "proc/self/status": None, "proc/sys/kernel/perf_event_paranoid": "4\n"})
+    assert alarms(seen) == {"permission": "error"}
+    assert {"the kernel's PMUs", "the device tree or ACPI tables"} <= {
+        gap["what"] for gap in seen["not_read"]}
+
+
 def test_a_snapshot_of_version_1_still_opens():
     sample = Path(__file__).with_name("snapshot-v1")
     seen = diagnose("--root", sample)
