@@ -11,10 +11,12 @@
 
 #include <pmukit/pmukit.h>
 
+#include <dirent.h>
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 enum {
@@ -206,14 +208,32 @@ static void save_exam(struct saver *saver)
 	check(saver, fclose(json.stream) == 0);
 }
 
+/* Spares the directory itself. */
 static int remove_entry(const char *path, const struct stat *info __attribute__((unused)),
-			int type __attribute__((unused)), struct FTW *walk __attribute__((unused)))
+			int type __attribute__((unused)), struct FTW *walk)
 {
-	return remove(path);
+	return walk->level ? remove(path) : 0;
 }
 
-static void fill_and_publish(struct saver *saver, const char *target)
+static bool is_empty(const char *path)
 {
+	DIR *directory = opendir(path);
+	const struct dirent *entry;
+
+	if (!directory)
+		return false;
+	do
+		entry = readdir(directory);
+	while (entry && (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")));
+	closedir(directory);
+	errno = ENOTEMPTY;
+	return !entry;
+}
+
+static void fill(struct saver *saver)
+{
+	/* Empty until the end, so that an interrupted save is not taken for a whole one. */
+	save_text(saver, PMK_SNAPSHOT_FILE, "");
 	save_cpus(saver);
 	save_pmus(saver);
 	save_kernel(saver);
@@ -222,23 +242,22 @@ static void fill_and_publish(struct saver *saver, const char *target)
 	save_exam(saver);
 	if (saver->arena.failed)
 		saver->error = ENOMEM;
-	if (!saver->error)
-		check(saver, rename(saver->directory, target) == 0);
 	if (saver->error)
-		nftw(saver->directory, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+		nftw(format(saver, "%s/.", saver->directory), remove_entry, 16,
+		     FTW_DEPTH | FTW_PHYS);
 }
 
+/* In place, as no rename can replace the working directory or a container's volume. */
 int pmk_snapshot_write(const struct pmk_evidence *evidence, const char *directory)
 {
-	struct saver saver = { .evidence = evidence };
-	char *target = format(&saver, "%s", directory);
+	struct saver saver = { .evidence = evidence, .directory = directory };
+	bool is_new = mkdir(directory, 0777) == 0;
 
-	for (size_t length = strlen(target); length > 1 && target[length - 1] == '/'; length--)
-		target[length - 1] = '\0';
-	saver.directory = format(&saver, "%s.%x.tmp", target, (unsigned int)pmk_now_ns());
-	check(&saver, mkdir(saver.directory, 0777) == 0);
+	check(&saver, is_new || (errno == EEXIST && is_empty(directory)));
 	if (!saver.error)
-		fill_and_publish(&saver, target);
+		fill(&saver);
+	if (saver.error && is_new)
+		rmdir(directory);
 	pmk_arena_free(&saver.arena);
 	return saver.error ? pmk_fail(saver.error, "cannot save the snapshot as %s: %s", directory,
 				      strerror(saver.error))

@@ -5,7 +5,7 @@
 
 #include "doctor/evidence.h"
 
-/* The directory must be absent or empty. It appears whole or not at all. */
+/* The directory must be absent or empty. A failure leaves it so. */
 int pmk_snapshot_write(const struct pmk_evidence *evidence, const char *directory);
 
 #endif

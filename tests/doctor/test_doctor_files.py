@@ -180,12 +180,21 @@ def test_a_damaged_file_gets_a_clear_error(tmp_path, option, contents, words):
     ("sys/firmware/fdt", TREE[:100], "cut short"),
     ("proc/config.gz", b"\x1f\x8b\x08garbage", "damaged gzip"),
     ("snapshot.json", "{", "line 1"),
+    ("snapshot.json", "", "line 1"),
     ("snapshot.json", '{"kind": "doctor-snapshot", "version": 2}', "newer pmukit"),
     ("snapshot.json", '{"kind":"doctor-snapshot", "version": 1, "tests": {"cpus": [{}]}}', '"cpu"'),
 ], ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "")
 def test_a_damaged_snapshot_gets_a_clear_error(tmp_path, name, contents, words):
     refused = doctor("--root", snapshot(tmp_path, [A53], {}, files={name: contents}))
     assert refused.status == 2 and words in refused.stderr and name in refused.stderr
+
+
+def test_a_snapshot_goes_into_the_working_directory_only_while_that_is_empty(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert diagnose("--snapshot", ".")["findings"] == diagnose("--root", ".")["findings"]
+    saved = (tmp_path / "snapshot.json").read_bytes()
+    assert "not empty" in doctor("--snapshot", ".").stderr
+    assert (tmp_path / "snapshot.json").read_bytes() == saved
 
 
 def test_a_trees_text_cannot_drive_the_terminal(options):

@@ -129,5 +129,4 @@ def test_a_snapshot_holds_no_name_and_no_secret(out, results):
 
 def test_a_snapshot_is_whole_or_absent(out, results):
     assert out["again"].status == 2 and "not empty" in out["again"].stderr
-    assert not list((results / "saved").glob("*.tmp"))
     assert "No space left" in out["full"].stderr and out["full"].stdout == ""
