@@ -94,6 +94,13 @@ int pmk_kconfig_parse(struct pmk_kconfig *config, char *text, size_t size, const
 		return pmk_fail(EBADMSG, "%s is not a kernel configuration: it is not plain text",
 				name);
 	pmk_lower_case(text);
+	/* Text from a web page has no-break spaces. */
+	for (char *at = text, *to = text; at <= text + size; at++, to++) {
+		bool is_space = at[0] == '\xc2' && at[1] == '\xa0';
+
+		at += is_space;
+		*to = (char)(is_space ? ' ' : *at);
+	}
 	for (size_t number = 1; text; number++)
 		if (!parse_line(&parser, pmk_trim(strsep(&text, line_end))))
 			return pmk_fail(EBADMSG, "%s, line %zu: expected CONFIG_NAME=VALUE", name,

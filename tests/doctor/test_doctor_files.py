@@ -141,7 +141,8 @@ def test_what_a_kernel_knows_goes_by_its_version(options, version, compatible, e
 
 @pytest.mark.parametrize("saved", [
     gzip.compress(NO_V3.encode()), "\ufeff" + NO_V3.replace("\n", "\r\n"),
-    NO_V3.replace("\n", "\r"), "My board\n\n" + NO_V3.replace("=", " = ").lower()])
+    NO_V3.replace("\n", "\r"), "My board\n\n" + NO_V3.replace("=", " = ").lower(),
+    NO_V3.replace(" ", "\u00a0")])
 def test_a_configuration_reads_alike_however_it_was_saved(options, saved):
     assert diagnose(*options(board(pmu()), saved)) == diagnose(*options(board(pmu()), NO_V3))
 
