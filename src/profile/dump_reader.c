@@ -130,7 +130,7 @@ static void read_total(struct reader *reader, const char *line)
 	counter = counter_of(reader, task, code);
 	counter->count = value;
 	counter->period = counter->event->period = period;
-	counter->event->has_count = true;
+	counter->event->is_judged = counter->event->has_count = true;
 	if (status)
 		pmk_profile_doubt(reader->profile, counter->event, PMK_PARTIAL, "count-partial",
 				  "%s",

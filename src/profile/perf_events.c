@@ -148,7 +148,8 @@ static void judge_by_ledger(struct pmk_profile *profile, struct pmk_profile_even
 				  "the file is damaged: it holds %s samples, and %s were recorded",
 				  pmk_grouped(event->total.samples).text,
 				  pmk_grouped(ledger->samples).text);
-	event->has_count = true;
+	event->is_judged = true;
+	event->has_count = ledger->running_ns != 0;
 	event->count = ledger->count;
 	event->shortfall = ledger->shortfall;
 	event->lost = ledger->lost;
@@ -191,7 +192,7 @@ void pmk_perf_file_judge_events(struct pmk_perf_file *file)
 	for (size_t i = 0; i < profile->events.count; i++) {
 		struct pmk_profile_event *event = profile->events.items[i];
 
-		if (!event->has_count)
+		if (!event->is_judged)
 			judge_by_records(profile, event);
 	}
 	if (file->ledger.lost_records)

@@ -39,7 +39,8 @@ struct pmk_profile_event {
 	uint64_t frequency;
 	uint64_t lost;
 	uint64_t throttles;
-	bool has_count; /* whether the samples were held against the counter */
+	bool is_judged; /* by whoever recorded it */
+	bool has_count; /* whether its counter ran, and was read */
 	uint64_t count;
 	uint64_t shortfall;
 	bool has_stacks;

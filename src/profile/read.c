@@ -85,7 +85,7 @@ int pmk_profile_read(struct pmk_profile *profile, const struct pmk_profile_optio
 
 		/* Our own recorder has named the cause, if it knew one. */
 		if (!event->total.samples &&
-		    !(event->has_count && event->verdict.status != PMK_EXACT))
+		    !(event->is_judged && event->verdict.status != PMK_EXACT))
 			pmk_profile_doubt(
 				profile, event, PMK_NOT_COUNTED, "no-samples", "%s",
 				event->verdict.status != PMK_EXACT

@@ -148,6 +148,11 @@ def test_any_end_leaves_the_samples(recorded, case, status, verdict):
     assert (recorded[case].run.status, recorded[case].verdict) == (status, verdict)
 
 
+def test_a_count_that_was_never_read_is_not_zero(recorded):
+    for event in recorded["killed"].report, recorded["several"].report["events"][2]:
+        assert (event["count"], event["shortfall"]) == (None, None)
+
+
 @pytest.mark.parametrize("case, cause", [("disk_full", "No space"), ("size_limit", "too large")])
 def test_a_failed_write_keeps_what_fitted(recorded, case, cause):
     recording = recorded[case]
