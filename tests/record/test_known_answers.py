@@ -68,6 +68,9 @@ def test_both_core_types_are_in_one_profile(big_little):
     recording.assert_known_answer()
     assert recording.verdict == ("exact", None)
     assert len(recording.report["events"]) == 1
+    assert recording.samples_by("core_types") == {
+        "Cortex-A76 (armv8_cortex_a76)": pytest.approx(60, abs=2),
+        "Cortex-A76 (armv8_cortex_a55)": pytest.approx(20, abs=2)}
 
 
 def test_a_chosen_cpu_has_only_its_own_work(big_little):

@@ -27,10 +27,11 @@ static struct pmk_ledger_event *events_of(struct pmk_ledger *ledger)
 size_t pmk_ledger_size(const pmk_sampler *sampler)
 {
 	return sizeof(struct pmk_ledger) + sampler->event_count * sizeof(struct pmk_ledger_event) +
-	       sampler->host->machine.core_type_count * sizeof(struct pmk_ledger_core_type);
+	       sampler->host->machine.cluster_count * sizeof(struct pmk_ledger_core_type);
 }
 
-static void store_core_type(struct pmk_ledger_core_type *stored, const struct pmk_core_type *type)
+/* By cluster, so that samples are split as counts are. */
+static void store_core_type(struct pmk_ledger_core_type *stored, const struct pmk_cluster *type)
 {
 	_Static_assert(sizeof(stored->cpus) * 8 >= PMK_MAX_CPUS, "every CPU has a bit");
 
@@ -52,14 +53,14 @@ void pmk_ledger_start(struct pmk_ledger *ledger, const pmk_sampler *sampler)
 		.size = sizeof(*ledger),
 		.event_count = sampler->event_count,
 		.event_size = sizeof(struct pmk_ledger_event),
-		.core_type_count = machine->core_type_count,
+		.core_type_count = machine->cluster_count,
 		.core_type_size = sizeof(*types),
 		.pointer_auth_mask = pmk_pointer_auth_mask(),
 	};
 	uname(&system);
 	STORE(ledger->arch, system.machine);
-	for (size_t i = 0; i < machine->core_type_count; i++)
-		store_core_type(&types[i], &machine->core_types[i]);
+	for (size_t i = 0; i < machine->cluster_count; i++)
+		store_core_type(&types[i], &machine->clusters[i]);
 }
 
 static void store_event(struct pmk_ledger_event *stored, const struct pmk_sampled_event *event)
