@@ -36,6 +36,7 @@ enum pmk_file_feature {
 
 /* Records that tools add to the kernel's. */
 enum {
+	PMK_RECORD_BUILD_ID = 67,
 	PMK_RECORD_FINISHED_ROUND = 68
 };
 

@@ -10,7 +10,6 @@
 
 enum {
 	RECORD_ATTR = 64,
-	RECORD_BUILD_ID = 67,
 	RECORD_FEATURE = 80,
 	MISC_MMAP_BUILD_ID = 1 << 14,
 };
@@ -145,7 +144,7 @@ static void read_tool_record(struct pmk_perf_file *file, struct pmk_record *reco
 		uint64_t feature = pmk_take_u64(body);
 
 		pmk_perf_file_add_feature(file, feature, *body);
-	} else if (record->header.type == RECORD_BUILD_ID) {
+	} else if (record->header.type == PMK_RECORD_BUILD_ID) {
 		pmk_perf_file_add_feature(
 			file, PMK_FEATURE_BUILD_IDS,
 			(struct pmk_cursor){ .at = body->at - sizeof(record->header),

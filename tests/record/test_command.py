@@ -21,6 +21,7 @@ COMMANDS = {
         {RECORD} -a -- sh -c "kill -USR1 $target; sleep 0.1" """,
     "frequency": "pmukit record -F 1000 hot 100000000",
     "kernel": "pmukit record -e cycles -c 100000 workload calls=20000; pmukit report",
+    "kernel_cut": "(ulimit -f 16; pmukit record -c 20000 workload calls=20000); pmukit report",
     "bursts": "pmukit record workload 5000000 sleep=20 calls=5000 sleep=30 100000 sleep=5 9000000",
     "several": "pmukit record -c 100000 -e cycles:u,cpu-clock -e l1d_cache hot",
     "faults": "pmukit record -e page-faults -c 10 dd if=/dev/zero of=/dev/null bs=4M count=1",
@@ -100,8 +101,9 @@ def test_a_frequency_stays_under_the_kernels_limit(recorded):
     assert "1,000 Hz" in recorded["slow_limit"].report["note"]
 
 
-def test_the_kernel_is_sampled(recorded):
-    assert "el0_svc" in recorded["kernel"].run.check().stdout
+@pytest.mark.parametrize("case", ["kernel", "kernel_cut"])
+def test_the_kernel_is_sampled_and_named(recorded, case):
+    assert "el0_svc" in recorded[case].run.check().stdout
 
 
 def test_sleeping_raises_no_alarm(recorded):

@@ -35,8 +35,10 @@ static void put_string(FILE *stream, const char *text)
 
 static void put_build_id(FILE *stream, uint16_t mode, struct pmk_recorded_id id, const char *path)
 {
-	struct pmk_file_build_id item = { .misc = mode | PMK_MISC_BUILD_ID_SIZE,
-					  .size = sizeof(item) + pmk_padded_size(path),
+	struct pmk_file_build_id item = { .type = PMK_RECORD_BUILD_ID,
+					  .misc = mode | PMK_MISC_BUILD_ID_SIZE,
+					  .size = sizeof(item) + pmk_padded_size(path) +
+						  sizeof(uint32_t),
 					  .pid = -1,
 					  .id_size = id.size };
 
@@ -45,11 +47,17 @@ static void put_build_id(FILE *stream, uint16_t mode, struct pmk_recorded_id id,
 	memcpy(item.id, id.bytes, id.size);
 	fwrite(&item, sizeof(item), 1, stream);
 	pmk_put_padded(stream, path);
+	put_u32(stream, 0); /* to a multiple of 8 bytes, as records are */
+}
+
+void pmk_put_kernel_build_id(FILE *stream)
+{
+	put_build_id(stream, PERF_RECORD_MISC_KERNEL, pmk_running_kernel_id(), "[kernel.kallsyms]");
 }
 
 static void put_build_ids(FILE *stream, const struct pmk_recorded_binary *binary)
 {
-	put_build_id(stream, PERF_RECORD_MISC_KERNEL, pmk_running_kernel_id(), "[kernel.kallsyms]");
+	pmk_put_kernel_build_id(stream);
 	for (; binary; binary = binary->older)
 		put_build_id(stream, PERF_RECORD_MISC_USER, binary->id, binary->path);
 }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/util.h"
 #include "machine/threads.h"
+#include "profile/record/features.h"
 #include "profile/record/writer.h"
 
 #include <limits.h>
@@ -123,6 +124,8 @@ static void put_kernel(const struct synthesis *synthesis)
 	const char *name;
 	uint64_t start = find_kernel_start(&name);
 
+	/* A killed recorder leaves no section of build ids, and its kernel must still be known. */
+	pmk_put_kernel_build_id(synthesis->stream);
 	if (start)
 		put_kernel_mapping(synthesis, start, put_modules(synthesis, start) - start, start,
 				   name);
