@@ -158,8 +158,10 @@ static void await_sampled_command(struct record_command *command)
 	if (!command->options.samples_command || pmk_recorder_flush(recorder) < 0)
 		return;
 	await_command(command);
-	if (command->options.target.flags & PMK_FOLLOW_CHILDREN)
-		recorder->target_cpu_ns = command->child.user_ns + command->child.system_ns;
+	if (!(command->options.target.flags & PMK_FOLLOW_CHILDREN))
+		return;
+	recorder->target_cpu_ns = command->child.user_ns + command->child.system_ns;
+	recorder->is_outlived = pmk_sampler_wait(recorder->sampler, -1, 0) > 0;
 }
 
 static int record(struct record_command *command)

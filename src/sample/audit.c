@@ -273,11 +273,9 @@ static void explain_emptiness(struct audit *audit)
 			pmk_grouped(event->count).text);
 }
 
-static void add_note(struct audit *audit, const char *note)
+void pmk_add_note(struct pmk_arena *arena, struct pmk_sampled_event *event, const char *note)
 {
-	const char *old = audit->event->note;
-
-	audit->event->note = old ? pmk_arena_printf(audit->arena, "%s; %s", old, note) : note;
+	event->note = event->note ? pmk_arena_printf(arena, "%s; %s", event->note, note) : note;
 }
 
 static void note_what_is_unchecked(struct audit *audit)
@@ -286,14 +284,16 @@ static void note_what_is_unchecked(struct audit *audit)
 	uint64_t unfinished = pmk_excess(event->count, event->sampled);
 
 	if (!count_is_comparable(audit->evidence))
-		add_note(audit, "the clock also runs at the levels that are left out, so its "
-				"samples cannot be held against it");
+		pmk_add_note(audit->arena, audit->event,
+			     "the clock also runs at the levels that are left out, so its "
+			     "samples cannot be held against it");
 	else if (event->status < PMK_PARTIAL &&
 		 unfinished > event->count / 100 * NOTEWORTHY_PERCENT)
-		add_note(audit, pmk_arena_printf(audit->arena,
-						 "%s%% of the count is in periods that no thread "
-						 "finished; sample more often to see it",
-						 percent(unfinished, event->count).text));
+		pmk_add_note(audit->arena, audit->event,
+			     pmk_arena_printf(audit->arena,
+					      "%s%% of the count is in periods that no thread "
+					      "finished; sample more often to see it",
+					      percent(unfinished, event->count).text));
 }
 
 void pmk_audit(struct pmk_arena *arena, const struct pmk_evidence *evidence,

@@ -50,4 +50,6 @@ void pmk_audit(struct pmk_arena *arena, const struct pmk_evidence *evidence,
 void pmk_add_flaw(struct pmk_arena *arena, struct pmk_sampled_event *event,
 		  struct pmk_verdict flaw);
 
+void pmk_add_note(struct pmk_arena *arena, struct pmk_sampled_event *event, const char *note);
+
 #endif

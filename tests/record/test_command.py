@@ -11,6 +11,7 @@ SYSCTL = "/proc/sys/kernel/perf_event"
 COMMANDS = {
     "plain": f"{RECORD} -q hot",
     "child": f"{RECORD} hot 8000000 fork",
+    "background": f"{RECORD} sh -c 'sleep 1 & hot'",
     "no_inherit": f"{RECORD} -i hot 8000000 fork",
     "threads": f"{RECORD} hot 8000000 threads",
     "attached": f"""hot 8000000 wait & target=$!; sleep 0.1
@@ -77,6 +78,11 @@ def test_all_cpus_name_a_process_that_was_running(recorded):
 def test_quiet_prints_nothing_of_an_exact_profile(recorded):
     assert recorded["plain"].message == ""
     assert "cycles:u: 80 samples, exact" in recorded["attached"].message
+
+
+def test_children_that_outlive_the_command_are_noted(recorded):
+    assert "left processes running" in recorded["background"].report["note"]
+    assert [recorded[case].report["note"] for case in ["child", "threads"]] == [None, None]
 
 
 def test_children_can_be_left_out(recorded):

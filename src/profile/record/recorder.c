@@ -107,6 +107,14 @@ static void add_escape(struct pmk_recorder *recorder, const struct pmk_sample_su
 	add_flaw_to_all(recorder, summary, escape);
 }
 
+static void note_survivors(struct pmk_recorder *recorder, const struct pmk_sample_summary *summary)
+{
+	for (size_t i = 0; recorder->is_outlived && i < summary->event_count; i++)
+		pmk_add_note(&recorder->arena, summary->events[i],
+			     "the command left processes running, and their later work is not "
+			     "here; keep them in the foreground, or attach with -p");
+}
+
 static void commit(struct pmk_recorder *recorder, const struct pmk_sample_summary *summary)
 {
 	pmk_ledger_update(ledger_of(recorder), summary);
@@ -193,6 +201,7 @@ int pmk_recorder_finish(struct pmk_recorder *recorder, char *const *arguments,
 		return error;
 	add_write_failure(recorder, *summary);
 	add_escape(recorder, *summary);
+	note_survivors(recorder, *summary);
 	/* All samples are there without the features, so their failure spoils no verdict. */
 	remember_failure(recorder, pmk_write_features(&recorder->writer, recorder->sampler,
 						      &recorder->binaries, arguments));

@@ -16,6 +16,7 @@ struct pmk_recorder {
 	const char *write_failure;
 	uint64_t committed_size;
 	uint64_t target_cpu_ns; /* all that the target used, if the caller knows that */
+	bool is_outlived;	/* the command has ended before some of its children */
 };
 
 /*
