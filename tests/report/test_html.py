@@ -31,19 +31,23 @@ def page(library, tmp_path_factory):
     return report("--html", "--symfs", root, path).check().stdout
 
 
-@pytest.fixture(scope="module")
-def seen(page, tmp_path_factory):
+def browse(page, scratch):
     browser = shutil.which("chromium") or shutil.which("google-chrome")
     if not browser:
         pytest.skip("there is no chromium on PATH")
-    scratch = tmp_path_factory.mktemp("browser")
-    driver = Path(__file__).with_name("drive_page.js").read_text()
-    (scratch / "page.html").write_text(f"{page}<script>{driver}</script>")
+    (scratch / "page.html").write_text(page)
     as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
     shown = subprocess.run([browser, *QUIET, *as_root, f"--user-data-dir={scratch}/profile",
                             "--window-size=1200,900", "--dump-dom", f"file://{scratch}/page.html"],
                            capture_output=True, text=True, timeout=200, check=True)
-    return json.loads(html.unescape(re.findall(r"<html[^>]*>(\{.*\})</html>", shown.stdout)[0]))
+    return shown.stdout
+
+
+@pytest.fixture(scope="module")
+def seen(page, tmp_path_factory):
+    driver = Path(__file__).with_name("drive_page.js").read_text()
+    shown = browse(f"{page}<script>{driver}</script>", tmp_path_factory.mktemp("browser"))
+    return json.loads(html.unescape(re.findall(r"<html[^>]*>(\{.*\})</html>", shown)[0]))
 
 
 def test_it_needs_no_other_file(page):
@@ -54,6 +58,15 @@ def test_it_needs_no_other_file(page):
 def test_the_status_comes_first(seen):
     assert seen["statusIsFirst"]
     assert seen["status"] == ["partial", "7 samples found the buffer full"]
+
+
+def test_a_profile_with_a_note_is_not_said_to_add_up(tmp_path):
+    stored = bytearray(Path(__file__).with_name("ledger-v1.data").read_bytes())
+    first_note = 104 + 88 + 1280 - 384
+    stored[first_note:first_note + 9] = b"unchecked"
+    (tmp_path / "noted").write_bytes(stored)
+    shown = browse(report("--html", "--symfs", tmp_path, tmp_path / "noted").stdout, tmp_path)
+    assert "Note: unchecked" in shown and ">Nothing was lost or throttled.<" in shown
 
 
 def test_names_stay_text(seen):

@@ -78,7 +78,7 @@ function drawStatus() {
   ];
   $("status").className = `card ${event.status}`;
   $("status-name").textContent = event.status;
-  $("reason").textContent = event.reason ?? (event.count === null
+  $("reason").textContent = event.reason ?? (event.count === null || event.note
     ? "Nothing was lost or throttled." : "The samples add up to the counter's total.");
   $("remarks").replaceChildren(
     ...(event.note ? [element("li", `Note: ${event.note}`)] : []),
