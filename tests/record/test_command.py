@@ -54,6 +54,8 @@ COMMANDS = {
         {RECORD} unshare -m sh -c 'mount -t tmpfs none inside; cp ../hot inside
             inside/hot 8000000 linger & sleep 1; kill $!'
         cmp .debug/.build-id/*/*/elf ../hot""",
+    "deleted": f"""export HOME=$PWD; cp ../hot .; ./hot 8000000 wait & target=$!; sleep 0.1; rm hot
+        (sleep 0.1; kill -USR1 $target) & {RECORD} -p $target; pmukit report""",
     "slow_limit": f"echo 1000 >{SYSCTL}_max_sample_rate; pmukit record hot 40000000",
 }
 
@@ -195,3 +197,7 @@ def test_a_setuid_program_does_not_escape_unnoticed(recorded):
 
 def test_a_binary_of_another_mount_namespace_is_kept(recorded):
     recorded["container"].run.check()
+
+
+def test_a_program_that_was_deleted_keeps_its_names(recorded):
+    assert "hot (deleted)  cold" in recorded["deleted"].run.check().stdout

@@ -3,10 +3,12 @@
 #include "profile/record/binaries.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "base/util.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,6 +108,20 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+/* A deleted file, as after an upgrade, has only /proc's links: map_files is root's alone. */
+static void path_in_process(char *path, size_t size, const struct pmk_mapping_record *mapping,
+			    const char *name)
+{
+	if (!pmk_ends_with(name, " (deleted)")) {
+		snprintf(path, size, "/proc/%u/root%s", mapping->pid, name);
+		return;
+	}
+	snprintf(path, size, "/proc/%u/map_files/%" PRIx64 "-%" PRIx64, mapping->pid,
+		 mapping->start, mapping->start + mapping->length);
+	if (access(path, R_OK) != 0)
+		snprintf(path, size, "/proc/%u/exe", mapping->pid);
+}
+
 /* Looks at the file as the process sees it or, if that has ended, as we do. */
 static void inspect(struct pmk_recorded_binary *binary, const struct pmk_mapping_record *mapping)
 {
@@ -116,7 +132,7 @@ static void inspect(struct pmk_recorded_binary *binary, const struct pmk_mapping
 	char path[PATH_MAX + 32];
 	int fd;
 
-	snprintf(path, sizeof(path), "/proc/%u/root%s", mapping->pid, binary->path);
+	path_in_process(path, sizeof(path), mapping, binary->path);
 	if (stat(path, &theirs) != 0) {
 		if (!is_here)
 			return;
