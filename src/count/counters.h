@@ -56,6 +56,7 @@ struct pmk_counters {
 	struct pmk_counter *counters;
 	size_t group_count;
 	struct pmk_group *groups;
+	bool inherits;	   /* new tasks get copies of the counters */
 	bool reads_groups; /* with one system call each */
 	bool never_exact;  /* some value has a flaw that no reading can show */
 

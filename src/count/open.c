@@ -32,6 +32,14 @@ static void worsen_all(pmk_counters *counters, struct pmk_verdict verdict)
 			pmk_verdict_worsen(&counters->events[i].verdict, verdict);
 }
 
+static bool has_groups(const pmk_counters *counters)
+{
+	for (size_t i = 0; i < counters->event_count; i++)
+		if (counters->events[i].group >= 0)
+			return true;
+	return false;
+}
+
 static void describe_target(pmk_counters *counters, const struct pmk_options *options)
 {
 	bool follows = options->flags & PMK_FOLLOW_CHILDREN;
@@ -46,8 +54,13 @@ static void describe_target(pmk_counters *counters, const struct pmk_options *op
 		if (!follows)
 			worsen_all(counters, new_threads_missed);
 	}
-	/* Reading an inherited group fails with ECHILD whenever a child is coming or going. */
-	counters->reads_groups = !follows || options->target == PMK_TARGET_CPUS;
+	counters->inherits = follows && options->target != PMK_TARGET_CPUS;
+	/*
+	 * A group cannot be read while any child has only a part of it. That is for life if the
+	 * child was born as we opened it, which only a target that waits for its exec rules out.
+	 */
+	counters->reads_groups =
+		!counters->inherits || (options->flags & PMK_START_ON_EXEC && has_groups(counters));
 	if (options->target == PMK_TARGET_THREAD && !follows && !options->pid_count &&
 	    (!options->pid || options->pid == self) && !(options->flags & PMK_START_ON_EXEC))
 		counters->own_tid = self;
@@ -74,7 +87,7 @@ static int plan_and_open(pmk_counters *counters, const struct pmk_options *optio
 static int attach(pmk_counters *counters, const struct pmk_options *options,
 		  struct pmk_plan_request *request)
 {
-	bool watches_threads = options->target == PMK_TARGET_PROCESS && !counters->reads_groups;
+	bool watches_threads = options->target == PMK_TARGET_PROCESS && counters->inherits;
 
 	for (int tries = 1;; tries++) {
 		bool may_retry = tries < ATTACH_TRIES && !(options->flags & PMK_START_ON_EXEC);

@@ -10,6 +10,10 @@
 
 #include <string.h>
 
+enum {
+	MOST_WAITS = 20000
+};
+
 /* What read(2) gives for a leader with PERF_FORMAT_GROUP and PMK_READ_TIMES. */
 struct group_buffer {
 	uint64_t size;
@@ -42,7 +46,10 @@ static int read_once(const pmk_counters *counters, const struct pmk_group *group
 					      sizeof(*readings));
 		return error;
 	}
-	error = read_together(group, &buffer);
+	/* A child that is exiting has lost a part of the group for a moment. */
+	for (int waits = 0;
+	     (error = read_together(group, &buffer)) == -ECHILD && waits < MOST_WAITS; waits++)
+		nanosleep(&(struct timespec){ .tv_nsec = PMK_NS_PER_MS / 10 }, NULL);
 	for (size_t i = 0; i < group->size && !error; i++)
 		readings[i] = (struct pmk_reading){ buffer.values[i], buffer.enabled_ns,
 						    buffer.running_ns };
@@ -196,8 +203,8 @@ int pmk_read_by_system_calls(pmk_counters *counters, uint64_t *values, struct pm
 	if (!counters || !values)
 		return pmk_fail(EINVAL, "pmk_read() needs a handle and room for the values");
 	if (counters->group_count == 1 && counters->counter_count == counters->event_count &&
-	    counters->reads_groups && !counters->groups->is_chained &&
-	    !counters->groups->is_polled && !counters->lost_cpus)
+	    !counters->inherits && !counters->groups->is_chained && !counters->groups->is_polled &&
+	    !counters->lost_cpus)
 		return read_only_group(counters, values, times);
 	return read_all_groups(counters, values, times);
 }

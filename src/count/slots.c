@@ -26,7 +26,7 @@ static struct pmk_attempt describe(pmk_counters *counters, const struct pmk_slot
 	attr->read_format = PMK_READ_TIMES | (counters->reads_groups ? PERF_FORMAT_GROUP : 0);
 	attr->disabled = leads;
 	attr->enable_on_exec = leads && is_task && counters->flags & PMK_START_ON_EXEC;
-	attr->inherit = is_task && !counters->reads_groups;
+	attr->inherit = is_task && counters->inherits;
 	attr->inherit_thread = attr->inherit && !follows_children;
 	if (counters->plan.reads_registers && pmk_encoding_counts(attempt.encoding) &&
 	    pmk_pmu_format(attempt.encoding->pmu, "rdpmc", &readable))

@@ -32,6 +32,9 @@ def big_little(request):
             "-e " + ",".join(["r08:u"] * 9) + " workload cpu=0 100000000 cpu=1 300000000"),
         "cpu 1": "taskset 1 " + stat(f"-C 1 -e instructions:u {QUARTER}"),
         "each cpu": "taskset 1 " + stat(f"-a -A -e instructions:u {QUARTER}"),
+        "intervals": "taskset 1 pmukit stat -x, -I 3 -e '{instructions:u,cycles:u}' "
+                     "workload fork=2000000 cpu=1 40000000 2>&1 | cut -d, -f2 | xargs | "
+                     "sed 's/.*/[&]/; s/ /,/g'",
         "info": "pmukit info --json",
         "cpuset": "taskset 2 pmukit info --json",
         **{name: f"scenario {name}" for name in ["quarter", "migrate", "across-cpus"]},
@@ -48,6 +51,13 @@ def test_stat_gives_one_total_and_the_split(big_little):
     for value in instructions, raw, cycles:
         assert_quarter(value, START_UP)
     assert_exact(clock, 32 * MILLION, slack=2 * MILLION)
+
+
+def test_a_group_is_read_at_one_moment(big_little):
+    """In the emulator a cycle is an instruction, so each interval's two counts must be equal."""
+    counts = big_little["intervals"]
+    assert len(counts) > 10
+    assert counts[0::2] == pytest.approx(counts[1::2], abs=1000)
 
 
 def test_the_library_gives_one_total_and_the_split(big_little):
