@@ -16,10 +16,10 @@ static const struct command {
 } commands[] = {
 	{ "stat", cli_stat, "count the events of a command, a process or CPUs" },
 	{ "record", cli_record, "sample a command, a process or CPUs into a profile" },
+	{ "report", cli_report, "show a profile: tables, flame graph, JSON, pprof" },
 	{ "compare", cli_compare, "compare commands or saved results, and gate CI on the change" },
 	{ "metrics", cli_metrics, "compute metrics from saved counts" },
 	{ "list", cli_list, "list the events and metrics of this machine or of any core" },
-	{ "report", cli_report, "show a profile: tables, flame graph, JSON, pprof" },
 	{ "info", cli_info, "show a machine's core types and PMUs" },
 	{ "doctor", cli_doctor, "say why the counters do not work, and how to fix it" },
 };
