@@ -139,9 +139,12 @@ usleep 100000
 (become_command "$@")
 status=$?
 
+# The relays end when the pipes close, and each must have let go of its port before the mark.
+# shellcheck disable=SC2086
+end_all_but $relays
 exec 3>&- 4>&-
 # shellcheck disable=SC2086
-end_all_but $relays && wait $relays
+wait $relays
 mark_end >"$stdout"
 mark_end >"$stderr"
 {
