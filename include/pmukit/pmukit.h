@@ -37,7 +37,8 @@ typedef struct pmk_counters pmk_counters;
 typedef struct pmk_snapshot pmk_snapshot;
 
 enum {
-	PMK_MAX_EVENTS = 256
+	PMK_MAX_EVENTS = 256,
+	PMK_MAX_CGROUPS = 1024
 };
 
 enum pmk_target {
@@ -74,6 +75,13 @@ struct pmk_options {
 	const pid_t *pids; /* several threads or processes, in place of `pid` */
 	size_t pid_count;
 	const char *cpus; /* such as "0-3,6"; the default is every online CPU */
+	/*
+	 * With PMK_TARGET_CPUS: count only what runs in these cgroups, or in any below them. Each
+	 * is a name, as in /proc/PID/cgroup, or a directory. Results give each in their `parts`;
+	 * totals count a cgroup that lies inside another of the list once.
+	 */
+	const char *const *cgroups;
+	size_t cgroup_count;
 };
 
 /*

@@ -25,6 +25,7 @@ enum {
 	EVENT_FILE,
 	PER_THREAD,
 	EXACT,
+	PROMETHEUS,
 	STRICT
 };
 
@@ -35,6 +36,7 @@ static const struct option long_options[] = {
 	{ "all-cpus", no_argument, NULL, 'a' },
 	{ "no-aggr", no_argument, NULL, 'A' },
 	{ "cpu", required_argument, NULL, 'C' },
+	{ "cgroup", required_argument, NULL, 'G' },
 	{ "pid", required_argument, NULL, 'p' },
 	{ "tid", required_argument, NULL, 't' },
 	{ "no-inherit", no_argument, NULL, 'i' },
@@ -45,6 +47,7 @@ static const struct option long_options[] = {
 	{ "strict", no_argument, NULL, STRICT },
 	{ "field-separator", required_argument, NULL, 'x' },
 	{ "json", no_argument, NULL, JSON },
+	{ "prometheus", no_argument, NULL, PROMETHEUS },
 	{ "output", required_argument, NULL, 'o' },
 	{ "help", no_argument, NULL, 'h' },
 	{ 0 },
@@ -53,13 +56,14 @@ static const struct option long_options[] = {
 void cli_stat_print_help(void)
 {
 	fputs("Usage: pmukit stat [OPTION]... [--] COMMAND [ARGUMENT]...\n"
-	      "       pmukit stat [OPTION]... -a | -C CPUS | -p PIDS | -t TIDS [-- COMMAND]\n"
+	      "       pmukit stat [OPTION]... -a | -C CPUS | -G CGROUPS | -p PIDS | -t TIDS [-- COMMAND]\n"
 	      "Count events. Each value is exact, or says why it is not.\n"
 	      "\n"
 	      "What to count:\n"
 	      "  -e, --event LIST          such as cycles:u,r11,{a,b},pmu/event=0x8/\n" CLI_METRICS_HELP
 		      CLI_EVENT_FILE_HELP "  -a, --all-cpus            all that runs on every CPU\n"
 	      "  -C, --cpu CPUS            all that runs on these CPUs, such as 0-3,6\n"
+	      "  -G, --cgroup CGROUPS      all that runs in each of these, by name or path\n"
 	      "  -p, --pid PIDS            running processes, with all their threads\n"
 	      "  -t, --tid TIDS            running threads\n"
 	      "  -i, --no-inherit          leave out threads and processes that start later\n"
@@ -68,11 +72,12 @@ void cli_stat_print_help(void)
 	      "      --exact               rerun the command, in place of multiplexing\n"
 	      "      --strict              exit with 3 unless every value is exact\n"
 	      "Output, to standard error:\n"
-	      "  -A, --no-aggr             each CPU apart, with -a or -C\n"
+	      "  -A, --no-aggr             each CPU apart, with -a, -C or -G\n"
 	      "      --per-thread          each thread apart, with -p or -t\n"
 	      "  -I, --interval-print MS   also every MS milliseconds\n"
 	      "  -x, --field-separator S   as CSV\n"
 	      "      --json                as JSON\n"
+	      "      --prometheus          as Prometheus metrics, with -a, -C or -G\n"
 	      "  -o, --output FILE         to a file; - is standard output\n"
 	      "\n"
 	      "Examples:\n"
@@ -80,7 +85,9 @@ void cli_stat_print_help(void)
 	      "  pmukit stat -e instructions:u,cycles:u -r 10 -- ./benchmark\n"
 	      "  pmukit stat -M topdown -- ./benchmark\n"
 	      "  pmukit stat -p 1234 --per-thread -- sleep 5\n"
-	      "  pmukit stat -a -I 1000 --json -o counts.jsonl\n",
+	      "  pmukit stat -a -I 1000 --json -o counts.jsonl\n"
+	      "  pmukit stat -G system.slice,user.slice -- sleep 5\n"
+	      "  pmukit stat -a -I 15000 --prometheus -o pmukit.prom\n",
 	      stdout);
 }
 
@@ -106,6 +113,7 @@ static int take_option(struct parser *parser, int option)
 		return load_event_file(optarg);
 	case 'a':
 	case 'C':
+	case 'G':
 	case 'p':
 	case 't':
 		return cli_take_target(&parser->target, option, optarg);
@@ -132,6 +140,7 @@ static int take_option(struct parser *parser, int option)
 		parser->per_thread |= option == PER_THREAD;
 		parser->json |= option == JSON;
 		measurement->in_passes |= option == EXACT;
+		options->is_prometheus |= option == PROMETHEUS;
 		options->is_strict |= option == STRICT;
 		options->wants_help |= option == 'h';
 		return option < 0 ? option : 0;
@@ -147,9 +156,9 @@ static int check(const struct parser *parser)
 	if (!measurement->command && !parser->target.letter)
 		return pmk_fail(
 			EINVAL,
-			"nothing to count: give a command, or -a, -C, -p or -t (see --help)");
+			"nothing to count: give a command, or -a, -C, -G, -p or -t (see --help)");
 	if (parser->per_cpu && measurement->options.target != PMK_TARGET_CPUS)
-		return pmk_fail(EINVAL, "-A shows each CPU, so it needs -a or -C");
+		return pmk_fail(EINVAL, "-A shows each CPU, so it needs -a, -C or -G");
 	if (parser->per_thread && !measurement->options.pid_count)
 		return pmk_fail(EINVAL,
 				"--per-thread shows the threads of -p or -t; for those of a "
@@ -160,6 +169,10 @@ static int check(const struct parser *parser)
 		return pmk_fail(EINVAL, "-I cannot go with -r or --exact");
 	if (parser->json && options->separator)
 		return pmk_fail(EINVAL, "-x and --json cannot go together");
+	if (options->is_prometheus && (parser->json || options->separator || reruns))
+		return pmk_fail(EINVAL, "--prometheus cannot go with --json, -x, -r or --exact");
+	if (options->is_prometheus && measurement->options.target != PMK_TARGET_CPUS)
+		return pmk_fail(EINVAL, "--prometheus needs -a, -C or -G");
 	return pmk_arena_check(&options->arena);
 }
 
@@ -192,7 +205,7 @@ int cli_stat_parse(int argc, char **argv, struct cli_stat_options *options)
 		(struct cli_stat_options){ .measurement.options.size = sizeof(struct pmk_options),
 					   .optional_from = SIZE_MAX,
 					   .repeats = 1 };
-	while (!error && (option = cli_next_option(argc, argv, "+:e:M:aAC:p:t:ir:I:x:o:h",
+	while (!error && (option = cli_next_option(argc, argv, "+:e:M:aAC:G:p:t:ir:I:x:o:h",
 						   long_options)) != -1)
 		error = take_option(&parser, option);
 	if (error || options->wants_help)

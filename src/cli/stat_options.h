@@ -15,6 +15,7 @@ struct cli_stat_options {
 	const char *output_path;
 	const char *separator;
 	cli_stat_writer *write;
+	bool is_prometheus; /* in place of `write` */
 	bool is_strict;
 	bool wants_help;
 };

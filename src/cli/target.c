@@ -33,6 +33,21 @@ static int add_ids(struct cli_target *target, const char *list)
 	return 0;
 }
 
+static int add_cgroups(struct cli_target *target, const char *list)
+{
+	struct pmk_options *options = target->options;
+
+	for (char *rest = pmk_arena_copy(target->arena, list); rest;) {
+		target->cgroups = pmk_arena_grow(target->arena, target->cgroups,
+						 options->cgroup_count, sizeof(char *));
+		if (!target->cgroups)
+			return pmk_out_of_memory();
+		target->cgroups[options->cgroup_count++] = pmk_trim(strsep(&rest, ","));
+		options->cgroups = target->cgroups;
+	}
+	return 0;
+}
+
 const char *cli_joined(struct pmk_arena *arena, const char *list, const char *more)
 {
 	return list ? pmk_arena_printf(arena, "%s,%s", list, more) : more;
@@ -51,5 +66,7 @@ int cli_take_target(struct cli_target *target, int letter, const char *argument)
 	options->target = kind;
 	if (letter == 'C')
 		options->cpus = cli_joined(target->arena, options->cpus, argument);
+	if (letter == 'G')
+		return add_cgroups(target, argument);
 	return kind == PMK_TARGET_CPUS ? 0 : add_ids(target, argument);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The options that name what to measure: -a, -C, -p and -t. */
+/* The options that name what to measure: -a, -C, -G, -p and -t. */
 #ifndef PMUKIT_CLI_TARGET_H
 #define PMUKIT_CLI_TARGET_H
 
@@ -12,6 +12,7 @@ struct cli_target {
 	struct pmk_arena *arena;
 	struct pmk_options *options;
 	pid_t *ids;
+	const char **cgroups;
 	int letter; /* of the option that chose the target, or 0 */
 };
 
