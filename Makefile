@@ -3,12 +3,13 @@ PREFIX ?= /usr/local
 # The distribution's Python, which is the one that sees the packages of scripts/packages.sh.
 PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc)
+FUZZ_SECONDS ?= 600
 
 LINUX_PRESETS := host aarch64 armv7
 FIRMWARE_PRESETS := firmware-aarch64 firmware-armv7
-PRESETS := $(LINUX_PRESETS) $(FIRMWARE_PRESETS) unit
+PRESETS := $(LINUX_PRESETS) $(FIRMWARE_PRESETS) unit fuzz
 
-.PHONY: help demo dist test unit lint format bench install clean $(PRESETS:%=build-%)
+.PHONY: help demo dist test unit fuzz lint format bench install clean $(PRESETS:%=build-%)
 .NOTPARALLEL:
 
 help: ## List the tasks
@@ -19,11 +20,14 @@ demo: ## Count a program, in the lab unless this machine has an Arm PMU
 
 dist: $(LINUX_PRESETS:%=dist-%) $(FIRMWARE_PRESETS:%=dist-%) ## Fill dist/ for this machine and for Arm
 
-test: packages-test unit dist ## Run every test
+test: packages-test unit dist build-fuzz ## Run every test
 	$(PYTHON) -m pytest -n $(JOBS) --dist loadfile
 
 unit: packages-test build-unit ## Run the unit tests alone, under ASan and UBSan
 	ctest --test-dir build/unit -j $(JOBS) --output-on-failure
+
+fuzz: dist-host build-fuzz ## Run each fuzz target for ten minutes; FUZZ_SECONDS=... changes that
+	PMUKIT_FUZZ_SECONDS=$(FUZZ_SECONDS) $(PYTHON) -m pytest -n $(JOBS) -rP tests/fuzz
 
 lint: packages-lint $(PRESETS:%=build-%) ## Check format and style; FILES=... narrows it
 	$(PYTHON) scripts/lint.py $(FILES)
@@ -48,6 +52,7 @@ sysroot-%: packages-cross
 	@scripts/sysroot.sh $* build/sysroot/$*
 
 build-host build-unit: packages-build
+build-fuzz: packages-test
 build-aarch64: sysroot-aarch64
 build-armv7: sysroot-armv7
 $(FIRMWARE_PRESETS:%=build-%): packages-cross

@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 # clang-tidy reads a file as the first of these builds compiles it: Arm first, for its assembly.
-BUILDS = ["aarch64", "firmware-aarch64", "unit", "host", "firmware-armv7", "armv7"]
+BUILDS = ["aarch64", "firmware-aarch64", "unit", "host", "firmware-armv7", "armv7", "fuzz"]
 
 
 def checkout_files() -> list[Path]:

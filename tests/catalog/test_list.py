@@ -4,28 +4,11 @@ import json
 import pytest
 
 from support.command import by_name, document, pmukit, refusal
+from support.machines import machine
 
 A9, A15, A53, A55, A72, A76 = (0x410f0000 | part << 4
                                for part in (0xc09, 0xc0f, 0xd03, 0xd05, 0xd08, 0xd0b))
 BASICS = {"cpu_cycles": 0x11, "inst_retired": 0x08, "l1d_cache": 0x04, "br_pred": 0x12}
-
-
-def machine(root, *clusters):
-    """One CPU for each (MIDR, name of its PMU, events in sysfs)."""
-    files = {"sys/devices/system/cpu/online": f"0-{len(clusters) - 1}"}
-    for cpu, (midr, name, events) in enumerate(clusters):
-        pmu = f"sys/bus/event_source/devices/{name}"
-        files |= {f"sys/devices/system/cpu/cpu{cpu}/regs/identification/midr_el1": hex(midr),
-                  f"{pmu}/type": 8 + cpu, f"{pmu}/cpus": cpu}
-        if name.startswith("armv7"):
-            files[f"{pmu}/format/event"] = "config:0-7"
-        else:
-            files |= {f"{pmu}/format/event": "config:0-15", f"{pmu}/format/long": "config1:0"}
-        files |= {f"{pmu}/events/{event}": f"event={code:#06x}" for event, code in events.items()}
-    for path, text in files.items():
-        (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).write_text(f"{text}\n")
-    return root
 
 
 def on_each(root, name, *options):

@@ -1,14 +1,11 @@
 """A profile that is not whole gives what is readable, and says so."""
 import os
-import re
-import shutil
 import struct
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import paths, perfdata
+from support import perfdata
 from support.report import report, samples_of
 
 STORED = Path(__file__).with_name("ledger-v1.data")
@@ -88,34 +85,3 @@ def test_version_1_of_our_own_files_opens(tmp_path):
     assert [(event["event"], event["samples"], event["status"]) for event in events] == [
         ("cycles:u", 80, "exact"), ("inst_retired:u", 80, "exact")]
     assert (events[0]["count"], events[0]["core_types"][0]["name"]) == (8_011_248, "Cortex-A76")
-
-
-def make_corpus(corpus, shop):
-    corpus.mkdir()
-    for seed in (shop, STORED, paths.ROOT / "tests/driver/samples-v1.txt"):
-        shutil.copy(seed, corpus)
-    # Real stacks reach the unwinder, where this machine allows sampling.
-    subprocess.run([paths.pmukit(), "record", "-e", "cpu-clock:u", "-c", "1000000", "-o", "dwarf",
-                    "--call-graph", "dwarf,512", paths.program("stacks_dwarf", "host"), "40000000"],
-                   cwd=corpus, capture_output=True)
-
-
-def test_fuzz(shop, library, tmp_path):
-    """Short and seeded. PMUKIT_FUZZ_SECONDS makes it long."""
-    sources = [*(paths.ROOT / "src/profile").glob("*.c"),
-               paths.ROOT / "tests/unit/profile/fuzz_profile.c"]
-    subprocess.run(["clang", "-gline-tables-only", "-fsanitize=fuzzer,address,undefined",
-                    "-fno-sanitize-recover=all", "-D_GNU_SOURCE", f"-I{paths.ROOT}/include",
-                    f"-I{paths.ROOT}/src", *sources, paths.DIST / "host/lib/libpmukit.a",
-                    "-ldw", "-lelf", "-liberty", "-lz", "-lzstd", "-llzma", "-o", "fuzz"],
-                   cwd=tmp_path, check=True)
-    make_corpus(tmp_path / "corpus", shop)
-    (tmp_path / "symfs").mkdir()
-    for binary in (library.path, paths.program("stacks_dwarf", "host")):
-        shutil.copy(binary, tmp_path / "symfs")
-    seconds = os.environ.get("PMUKIT_FUZZ_SECONDS")
-    length = f"-max_total_time={seconds}" if seconds else "-runs=4000"
-    run = subprocess.run(["./fuzz", "-seed=1", "-timeout=60", "-max_len=16384", length, "corpus"],
-                         cwd=tmp_path, capture_output=True, text=True, errors="replace")
-    assert run.returncode == 0, run.stderr[-4000:]
-    assert int(re.findall(r"cov: (\d+)", run.stderr)[-1]) > 1000

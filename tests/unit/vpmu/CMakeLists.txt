@@ -9,9 +9,6 @@ pmukit_unit_test(vpmu_hardware SOURCES silicon.c LIBRARIES pmukit_vpmu_hardware_
 pmukit_unit_test(vpmu_property SOURCES silicon.c
   LIBRARIES vpmu_scenario pmukit_vpmu_hardware_external)
 
-# tests/vpmu/test_fuzz.py builds this with libFuzzer, which only clang has.
-add_library(fuzz_vpmu OBJECT fuzz_vpmu.c)
-
 # The self-test over a shared library, which tests/vpmu/test_faults.py replaces with faulty ones.
 get_target_property(sources pmukit_vpmu SOURCES)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/vpmu/)

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* A libFuzzer target: the first byte picks a parser, and what that accepts is then diagnosed. */
+/* The first byte picks a parser, and what that accepts is then diagnosed. */
+#include "fuzz.h"
+
 #include "doctor/diagnosis.h"
 #include "doctor/exam_json.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* What a snapshot saves of a configuration must read back as it was. */
 static void check_round_trip(struct pmk_evidence *evidence)

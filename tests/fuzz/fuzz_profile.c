@@ -1,14 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* libFuzzer target: any bytes as a profile, with the binaries of ./symfs, through to its rows. */
+/* Any bytes as a profile, with the binaries of ./symfs, through to its rows. */
+#include "fuzz.h"
+
 #include "profile/rows.h"
 #include "profile/tree.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* Whatever was read, the rows hold each sample once, and a flaw has its reason. */
 static void check_event(const struct pmk_profile *profile, const struct pmk_profile_event *event)
@@ -34,21 +31,15 @@ static void check_event(const struct pmk_profile *profile, const struct pmk_prof
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	int fd = memfd_create("profile", 0);
-	char path[32];
-	struct pmk_profile_options options = { .path = path, .symfs = "symfs" };
+	struct pmk_profile_options options = { .path = fuzz_file(data, size), .symfs = "symfs" };
 	struct pmk_profile profile;
 
 	unsetenv("HOME");
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-	if (write(fd, data, size) != (ssize_t)size)
-		abort();
 	if (pmk_profile_read(&profile, &options) == 0) {
 		pmk_profile_name_frames(&profile, true, true);
 		for (size_t i = 0; i < profile.events.count; i++)
 			check_event(&profile, profile.events.items[i]);
 	}
 	pmk_profile_free(&profile);
-	close(fd);
 	return 0;
 }

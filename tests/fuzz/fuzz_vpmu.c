@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* libFuzzer's entry: the input as a scenario against the reference, then as a saved state. */
+/* The input as a scenario against the reference, then as a saved state. */
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
-#include "scenario.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+#include "../unit/vpmu/scenario.h"
+#include "fuzz.h"
 
 /* The input names bytes to change in a good state. Whatever is accepted must save the same. */
 static void restore_forged(const uint8_t *bytes, size_t size)

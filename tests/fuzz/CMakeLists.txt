@@ -1,0 +1,10 @@
+add_compile_definitions(_GNU_SOURCE)
+add_library(fuzz_support OBJECT fuzz.c)
+
+foreach(name doctor event_file profile saved text vpmu)
+  add_executable(fuzz_${name} fuzz_${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_support pmukit_command)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
+target_sources(fuzz_vpmu PRIVATE ../unit/vpmu/reference.c ../unit/vpmu/scenario.c)
+target_link_libraries(fuzz_vpmu PRIVATE pmukit_vpmu)
