@@ -8,9 +8,9 @@
 #include "fuzz.h"
 
 /* The input names bytes to change in a good state. Whatever is accepted must save the same. */
-static void restore_forged(const uint8_t *bytes, size_t size)
+static void restore_forged(const uint8_t *data, size_t size)
 {
-	struct pmk_vpmu_config config = { .mode = bytes[0] % 9, .counters = bytes[1] % 32 };
+	struct pmk_vpmu_config config = { .mode = data[0] % 9, .counters = data[1] % 32 };
 	uint8_t state[PMK_VPMU_STATE_SIZE], again[PMK_VPMU_STATE_SIZE];
 	struct pmk_vpmu_soft soft;
 	struct pmk_vpmu vpmu;
@@ -21,7 +21,7 @@ static void restore_forged(const uint8_t *bytes, size_t size)
 		abort();
 	pmk_vpmu_save(&vpmu, state, sizeof(state));
 	for (size_t i = 2; i + 2 < size && i < 20; i += 3)
-		state[(bytes[i] << 8 | bytes[i + 1]) % sizeof(state)] = bytes[i + 2];
+		state[(data[i] << 8 | data[i + 1]) % sizeof(state)] = data[i + 2];
 	crc = crc32(0, state, sizeof(state) - 4);
 	for (int i = 0; i < 4; i++)
 		state[sizeof(state) - 4 + i] = crc >> 8 * i;
@@ -31,13 +31,13 @@ static void restore_forged(const uint8_t *bytes, size_t size)
 		if (memcmp(state, again, sizeof(state)) != 0)
 			abort();
 	}
-	pmk_vpmu_restore(&vpmu, bytes, size);
+	pmk_vpmu_restore(&vpmu, data, size);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	scenario_play(&scenario_software_source, bytes, size);
+	scenario_play(&scenario_software_source, data, size);
 	if (size >= 2)
-		restore_forged(bytes, size);
+		restore_forged(data, size);
 	return 0;
 }
