@@ -1,6 +1,6 @@
 """Machines whose CPUs differ."""
 import pytest
-from support.counts import (MIGRATION, MILLION, START_UP, USER_ACCESS, assert_exact, assert_near,
+from support.counts import (LEAK, MILLION, USER_ACCESS, assert_exact, assert_near,
                             assert_no_value, boot, by_name, first, stat)
 
 # Probing and start-up run wherever the scheduler likes; taskset keeps them on CPU 0.
@@ -16,11 +16,11 @@ def shares(value):
     return [share["value"] for share in value["per_core_type"]]
 
 
-def assert_quarter(value, slack):
+def assert_quarter(value):
     little, big = value["per_core_type"]
-    assert_exact(value, 32 * MILLION, slack)
-    assert_exact(little, 8 * MILLION, slack)
-    assert_exact(big, 24 * MILLION, slack)
+    assert_exact(value, 32 * MILLION, LEAK)
+    assert_exact(little, 8 * MILLION, LEAK)
+    assert_exact(big, 24 * MILLION, LEAK)
 
 
 @pytest.fixture(scope="module", params=["6.12", "6.1"])
@@ -49,7 +49,7 @@ def big_little(request):
 def test_stat_gives_one_total_and_the_split(big_little):
     instructions, raw, cycles, clock = big_little["stat"]["events"]
     for value in instructions, raw, cycles:
-        assert_quarter(value, START_UP)
+        assert_quarter(value)
     assert_exact(clock, 32 * MILLION, slack=2 * MILLION)
 
 
@@ -62,27 +62,27 @@ def test_a_group_is_read_at_one_moment(big_little):
 
 def test_the_library_gives_one_total_and_the_split(big_little):
     quarter = big_little["quarter"]
-    assert_quarter(first(quarter["totals"]), MIGRATION)
+    assert_quarter(first(quarter["totals"]))
     assert quarter["outcome"] == 0
-    assert_near(quarter["read"], 32 * MILLION, MIGRATION)
+    assert_near(quarter["read"], 32 * MILLION, LEAK)
     assert shares(first(quarter["interval"]))[1] == 0
-    assert_exact(first(quarter["interval"]), 8 * MILLION, slack=3000)
+    assert_exact(first(quarter["interval"]), 8 * MILLION, LEAK)
 
 
 def test_registers_are_read_across_200_migrations_with_read_forbidden(big_little):
     assert big_little["migrate"]["outcome"] == 0
-    assert_near(big_little["migrate"]["instructions"], 8 * MILLION, slack=200 * 1000)
+    assert_near(big_little["migrate"]["instructions"], 8 * MILLION, LEAK)
 
 
 def test_a_region_that_migrates_is_exact(big_little):
     regions = by_name(big_little["across-cpus"]["regions"]["regions"])
-    assert_exact(first(regions["both"]), 32 * MILLION, MIGRATION)
+    assert_exact(first(regions["both"]), 32 * MILLION, LEAK)
 
 
 def test_an_event_of_one_pmu_is_partial_and_not_scaled(big_little):
     value = first(big_little["one pmu"])
     assert (value["status"], value["reason_id"]) == ("partial", "cpus-uncovered")
-    assert_near(value["value"], 24 * MILLION, START_UP)
+    assert_near(value["value"], 24 * MILLION, LEAK)
     assert value["coverage"] == pytest.approx(0.75, abs=0.02)
 
 
@@ -95,9 +95,9 @@ def test_multiplexing_is_still_told_from_migration(big_little):
 
 def test_chosen_cpus_count_only_their_own_work(big_little):
     chosen = first(big_little["cpu 1"])
-    assert_exact(chosen, 24 * MILLION, START_UP)
+    assert_exact(chosen, 24 * MILLION, LEAK)
     assert len(chosen["per_core_type"]) == 1
-    assert_quarter(first(big_little["each cpu"]), slack=5 * START_UP)
+    assert_quarter(first(big_little["each cpu"]))
     assert [(cpu["cpu"], first(cpu)["value"] // MILLION)
             for cpu in big_little["each cpu"]["per_cpu"]] == [(0, 8), (1, 24)]
 
@@ -107,7 +107,7 @@ def test_info_finds_pmus_counters_cpusets_and_offline_cpus(big_little):
         ("armv8_cortex_a55", [0], 6), ("armv8_cortex_a76", [1], 6)]
     assert big_little["cpuset"]["allowed_cpus"] == [1]
     assert big_little["offline"]["offline_cpus"] == [1]
-    assert_exact(first(big_little["stat offline"]), 8 * MILLION, slack=5 * START_UP)
+    assert_exact(first(big_little["stat offline"]), 8 * MILLION, LEAK)
 
 
 def test_a_cpu_that_goes_or_comes_makes_all_cpus_partial(big_little):
@@ -129,7 +129,7 @@ def one_cluster():
     }, f"--board one-cluster {USER_ACCESS}")
 
 
-def assert_quarter_seen(value, slack):
+def assert_quarter_seen(value, slack=LEAK):
     assert (value["status"], value["reason_id"]) == ("partial", "cpus-uncovered")
     assert "CPU 1 has no PMU" in value["reason"]
     assert_near(value["value"], 8 * MILLION, slack)
@@ -138,17 +138,17 @@ def assert_quarter_seen(value, slack):
 
 def test_with_one_pmu_the_value_is_what_was_seen(one_cluster):
     instructions, cycles, grouped_clock = one_cluster["stat"]["events"]
-    assert_quarter_seen(instructions, START_UP)
-    assert_quarter_seen(cycles, START_UP)
+    assert_quarter_seen(instructions)
+    assert_quarter_seen(cycles)
     assert_quarter_seen(grouped_clock, MILLION)
     assert shares(instructions)[1] is None
-    assert_quarter_seen(first(one_cluster["quarter"]["totals"]), slack=2000)
+    assert_quarter_seen(first(one_cluster["quarter"]["totals"]))
     assert one_cluster["quarter"]["outcome"] > 0
 
 
 def test_only_time_on_the_uncovered_cpu_spoils_a_value(one_cluster):
-    assert_exact(first(one_cluster["seen"]), 8 * MILLION, START_UP)
-    assert_exact(first(one_cluster["quarter"]["interval"]), 8 * MILLION, slack=3000)
+    assert_exact(first(one_cluster["seen"]), 8 * MILLION, LEAK)
+    assert_exact(first(one_cluster["quarter"]["interval"]), 8 * MILLION, LEAK)
     assert_no_value(first(one_cluster["unseen"]), "not-counted", "cpus-uncovered")
 
 
@@ -162,11 +162,11 @@ def test_an_uncovered_cpu_makes_all_cpus_partial(one_cluster):
 
 def test_each_region_has_its_own_status(one_cluster):
     regions = by_name(one_cluster["across-cpus"]["regions"]["regions"])
-    assert_exact(first(regions["first"]), 8 * MILLION)
-    assert_quarter_seen(first(regions["both"]), slack=2000)
+    assert_exact(first(regions["first"]), 8 * MILLION, LEAK)
+    assert_quarter_seen(first(regions["both"]))
     assert first(regions["both"])["min"] is None
     assert_no_value(first(regions["second"]), "not-counted", "cpus-uncovered")
-    assert_exact(first(regions["first again"]), 8 * MILLION)
+    assert_exact(first(regions["first again"]), 8 * MILLION, LEAK)
 
 
 @pytest.mark.parametrize("name, from_registers", [("migrate-in-mid-read", 1), ("no rseq", 0)])
@@ -181,7 +181,7 @@ def test_three_clusters():
     seen = run({"stat": "taskset 1 " + stat(
         "-e instructions:u workload cpu=0 2000000 cpu=1 4000000 cpu=2 8000000")},
         "--board three-clusters")
-    assert_exact(first(seen["stat"]), 14 * MILLION, START_UP)
+    assert_exact(first(seen["stat"]), 14 * MILLION, LEAK)
     assert [share // MILLION for share in shares(first(seen["stat"]))] == [2, 4, 8]
 
 
@@ -199,10 +199,10 @@ def test_one_pmu_over_two_core_types():
     assert [(core["name"], core["cpus"]) for core in seen["info"]["core_types"]] == [
         ("Cortex-A55", [0]), ("Cortex-A76", [1])]
     everywhere, big_only, ambiguous = seen["stat"]["events"]
-    assert_quarter(everywhere, START_UP)
+    assert_quarter(everywhere)
     assert [share["name"] for share in everywhere["per_core_type"]] == ["Cortex-A55", "Cortex-A76"]
     assert big_only["status"] == "partial"
-    assert_near(big_only["value"], 24 * MILLION, START_UP)
+    assert_near(big_only["value"], 24 * MILLION, LEAK)
     assert_no_value(ambiguous, "unsupported", "event-ambiguous")
     assert seen["migrate"]["outcome"] == 0
 

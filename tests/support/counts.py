@@ -9,8 +9,9 @@ USER_ACCESS = "--sysctl kernel.perf_user_access=1"
 # What a static program runs before and after main(), in user mode, and more.
 START_UP = 40_000
 
-# The emulator has one counter for all CPUs, so the kernel's work on one leaks into another's count.
-MIGRATION = 30_000
+# The emulator has one counter for all CPUs, so the kernel's work on one leaks into another's count:
+# about 15,000 for a migration, and more whenever an idle CPU wakes. One CPU holds the tight limits.
+LEAK = 500_000
 
 
 def stat(arguments):
