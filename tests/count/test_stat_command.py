@@ -107,7 +107,7 @@ def test_a_command_that_cannot_run_leaves_the_old_output(tmp_path, command, stat
     ("--jsn RAN", "did you mean '--json'"),
     ("-e", "-e needs a value"),
     ("-r 0 RAN", "from 1 to 10,000"),
-    ("-A RAN", "needs -a or -C"),
+    ("-A RAN", "needs -a, -C or -G"),
     ("-a -p 1", "cannot go together"),
     ("-C 0-x RAN", "not a list of CPUs"),
     ("-p 2147483647", "there is no process"),
