@@ -2,6 +2,7 @@
 /* One thread that reads every polled group of the process. */
 #include "count/poller.h"
 
+#include "base/lock.h"
 #include "base/util.h"
 
 #include <pthread.h>
@@ -12,7 +13,7 @@
 #define DEADLINE_NS (134 * PMK_NS_PER_MS)
 #define PERIOD_NS (50 * PMK_NS_PER_MS)
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static struct pmk_lock mutex = { .mutex = PTHREAD_MUTEX_INITIALIZER };
 static pmk_counters *polled;
 static bool is_running;
 
@@ -44,11 +45,11 @@ static void *poll_until_idle(void *unused)
 
 	while (goes_on) {
 		nanosleep(&period, NULL);
-		pthread_mutex_lock(&mutex);
+		pmk_lock(&mutex);
 		for (pmk_counters *counters = polled; counters; counters = counters->next_polled)
 			poll_handle(counters);
 		goes_on = is_running = polled != NULL;
-		pthread_mutex_unlock(&mutex);
+		pmk_unlock(&mutex);
 	}
 	return unused;
 }
@@ -86,12 +87,12 @@ static void start_thread(const struct pmk_machine *machine)
 
 static void before_fork(void)
 {
-	pthread_mutex_lock(&mutex);
+	pmk_lock(&mutex);
 }
 
 static void in_parent(void)
 {
-	pthread_mutex_unlock(&mutex);
+	pmk_unlock(&mutex);
 }
 
 /* The parent goes on polling the handles that the child inherits. */
@@ -99,7 +100,7 @@ static void in_child(void)
 {
 	polled = NULL;
 	is_running = false;
-	pthread_mutex_unlock(&mutex);
+	pmk_unlock(&mutex);
 }
 
 static void register_fork_handlers(void)
@@ -127,24 +128,24 @@ void pmk_poller_add(pmk_counters *counters)
 	if (!needs_polling(counters))
 		return;
 	pmk_poller_guard_forks();
-	pthread_mutex_lock(&mutex);
+	pmk_lock(&mutex);
 	counters->next_polled = polled;
 	polled = counters;
 	if (!is_running)
 		start_thread(&counters->host->machine);
-	pthread_mutex_unlock(&mutex);
+	pmk_unlock(&mutex);
 }
 
 void pmk_poller_remove(pmk_counters *counters)
 {
 	if (!needs_polling(counters))
 		return;
-	pthread_mutex_lock(&mutex);
+	pmk_lock(&mutex);
 	for (pmk_counters **link = &polled; *link; link = &(*link)->next_polled) {
 		if (*link == counters) {
 			*link = counters->next_polled;
 			break;
 		}
 	}
-	pthread_mutex_unlock(&mutex);
+	pmk_unlock(&mutex);
 }

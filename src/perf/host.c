@@ -3,21 +3,21 @@
 #include "perf/host.h"
 
 #include "base/error.h"
+#include "base/lock.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static struct pmk_lock mutex = { .mutex = PTHREAD_MUTEX_INITIALIZER };
 static struct pmk_host *current; /* counts as one of its users */
 
 static void lock(void)
 {
-	pthread_mutex_lock(&mutex);
+	pmk_lock(&mutex);
 }
 
 static void unlock(void)
 {
-	pthread_mutex_unlock(&mutex);
+	pmk_unlock(&mutex);
 }
 
 static void register_fork_handlers(void)

@@ -3,6 +3,7 @@
 #include "region/registry.h"
 
 #include "base/error.h"
+#include "base/lock.h"
 #include "count/poller.h"
 #include "region/report.h"
 #include "result/merge.h"
@@ -20,7 +21,7 @@ enum {
 _Thread_local struct pmk_region_thread *pmk_own_regions PMK_FAST_TLS;
 static _Thread_local size_t inherited_calls;
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static struct pmk_lock mutex = { .mutex = PTHREAD_MUTEX_INITIALIZER };
 static pthread_key_t exit_key;
 static bool has_exit_key;
 static struct pmk_region_thread *threads;
@@ -29,12 +30,12 @@ static size_t exited_threads;
 
 static void lock(void)
 {
-	pthread_mutex_lock(&mutex);
+	pmk_lock(&mutex);
 }
 
 static void unlock(void)
 {
-	pthread_mutex_unlock(&mutex);
+	pmk_unlock(&mutex);
 }
 
 static struct pmk_result *keep(void)
@@ -77,6 +78,8 @@ static void retire(void *exiting)
 	struct pmk_region_thread *thread = exiting;
 	struct pmk_region_thread **link = &threads;
 
+	/* A thread that returns with a cancellation pending would act on it in here. */
+	pmk_defer_cancel();
 	warn_of_open_calls(thread);
 	pmk_own_regions = NULL;
 	lock();
@@ -166,14 +169,27 @@ static struct pmk_region_thread *join(void)
 	return thread;
 }
 
-/* Marking code must not change what it does, and it may be about to look at errno. */
+/* Marking code must not change what it does: not its errno, nor where it can be cancelled. */
 struct pmk_region_thread *pmk_registry_join(void)
 {
-	int saved_errno = errno;
+	int saved_errno = errno, cancel_state = pmk_defer_cancel();
 	struct pmk_region_thread *thread = join();
 
+	pmk_allow_cancel(cancel_state);
 	errno = saved_errno;
 	return thread;
+}
+
+static struct pmk_tally *append_tally(struct pmk_region_thread *thread, const char *name)
+{
+	struct pmk_tally *tally = pmk_tally_new(thread, name);
+
+	if (!tally || pmk_names_add(&thread->names, tally->name, tally))
+		return NULL;
+	tally->parent = thread->top->tally->name;
+	*thread->last_tally = tally;
+	thread->last_tally = &tally->next;
+	return tally;
 }
 
 int pmk_registry_add_tally(struct pmk_region_thread *thread, const char *name,
@@ -187,15 +203,11 @@ int pmk_registry_add_tally(struct pmk_region_thread *thread, const char *name,
 		return pmk_registry_warn(pmk_fail(ENOSPC,
 						  "a thread passed the limit of %d region names",
 						  PMK_REGION_MAX_NAMES));
-	*tally = pmk_tally_new(thread, name);
-	if (!*tally || pmk_names_add(&thread->names, (*tally)->name, *tally))
-		return pmk_registry_warn(pmk_out_of_memory());
-	(*tally)->parent = thread->top->tally->name;
+	/* Locked while the table grows, too: the child of another thread's fork frees it. */
 	lock();
-	*thread->last_tally = *tally;
-	thread->last_tally = &(*tally)->next;
+	*tally = append_tally(thread, name);
 	unlock();
-	return 0;
+	return *tally ? 0 : pmk_registry_warn(pmk_out_of_memory());
 }
 
 int pmk_regions_snapshot(struct pmk_result **result)
