@@ -53,6 +53,7 @@ enum pmk_flag {
 	PMK_FOLLOW_CHILDREN = 1 << 2,  /* count the threads and processes that it creates, too */
 	PMK_EXISTING_THREADS = 1 << 3, /* of a process, count only the threads that it has now */
 	PMK_SPLIT_TARGET = 1 << 4,     /* results also give each CPU or thread, in their `parts` */
+	PMK_NO_REGISTERS = 1 << 5,     /* read by system calls alone: see pmk_reads_registers() */
 };
 
 enum pmk_level {
@@ -129,6 +130,10 @@ int pmk_read(pmk_counters *counters, uint64_t *values);
  * Whether pmk_read(), called by this thread now, needs no system call. That takes arm64, the sysctl
  * kernel.perf_user_access = 1, and a running handle that counts the caller alone, on CPU events
  * that are all on the counters at once.
+ *
+ * If that sysctl goes back to 0, later reads make the system call, but one that is under way at
+ * that very moment gets SIGILL. PMK_NO_REGISTERS rules this out for a handle, and
+ * PMUKIT_NO_REGISTERS=1 in the environment for every handle and region of a process.
  */
 bool pmk_reads_registers(pmk_counters *counters);
 

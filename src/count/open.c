@@ -10,6 +10,7 @@
 #include "machine/threads.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
 	ATTACH_TRIES = 32
@@ -196,6 +197,16 @@ static int finish(pmk_counters *counters)
 	return pmk_arena_check(&counters->arena);
 }
 
+static bool wants_registers(const pmk_counters *counters)
+{
+	const char *refusal = getenv("PMUKIT_NO_REGISTERS");
+
+	if (counters->flags & PMK_NO_REGISTERS ||
+	    (refusal && *refusal && strcmp(refusal, "0") != 0))
+		return false;
+	return counters->own_tid && pmk_registers_are_usable(&counters->host->machine);
+}
+
 static int set_up(pmk_counters *counters, const char *events, const struct pmk_options *options,
 		  struct pmk_plan_request *request)
 {
@@ -220,7 +231,7 @@ static int set_up(pmk_counters *counters, const char *events, const struct pmk_o
 	request->event_count = counters->event_count;
 	request->events = counters->events;
 	request->counts_caller = request->prefers_one_group = counters->own_tid;
-	request->wants_registers = counters->own_tid && pmk_registers_are_usable(request->machine);
+	request->wants_registers = wants_registers(counters);
 	pmk_vet_events(&counters->arena, request);
 	error = open_counters(counters, options, request);
 	return error ? error : finish(counters);

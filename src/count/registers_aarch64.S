@@ -94,7 +94,7 @@ function pmk_read
 	/*
 	 * From here to .Lleave the kernel sends us to .Laborted if it preempts, migrates or signals
 	 * us. So once the first lock word matches, we are on the CPU for which the steps were made,
-	 * and no mrs can fault.
+	 * and which has their counters.
 	 */
 .Lbegin:
 	mov	out, values
@@ -102,6 +102,13 @@ function pmk_read
 	leave_if_page_changed
 	/* Without this, the register may be read before earlier instructions have been counted. */
 	isb
+	/*
+	 * When perf_user_access goes off, an interrupt clears this register at once, but the pages
+	 * change only when we are next scheduled. It is always readable. The interrupt does not abort
+	 * the sequence, so the test comes as late as it can.
+	 */
+	mrs	scratch, pmuserenr_el0
+	cbz	scratch, .Lchanged
 	br	stub
 
 	/*

@@ -12,7 +12,7 @@
 
 #define KNOWN_FLAGS                                                                            \
 	(PMK_START_DISABLED | PMK_START_ON_EXEC | PMK_FOLLOW_CHILDREN | PMK_EXISTING_THREADS | \
-	 PMK_SPLIT_TARGET)
+	 PMK_SPLIT_TARGET | PMK_NO_REGISTERS)
 
 enum {
 	LARGEST_OPTIONS = 4096
