@@ -11,9 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-	BLOCK_BYTES = 4000
-};
+/* With 0, each request is an allocation of its own, which a test can watch or make fail. */
+#ifndef PMK_ARENA_BLOCK_BYTES
+#define PMK_ARENA_BLOCK_BYTES 4000
+#endif
 
 struct pmk_arena_block {
 	struct pmk_arena_block *older;
@@ -35,7 +36,7 @@ void *pmk_arena_alloc(struct pmk_arena *arena, size_t count, size_t size)
 	}
 	bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
 	if (!block || block->capacity - block->used < bytes) {
-		size_t capacity = PMK_MAX(bytes, BLOCK_BYTES);
+		size_t capacity = bytes > PMK_ARENA_BLOCK_BYTES ? bytes : PMK_ARENA_BLOCK_BYTES;
 
 		block = calloc(1, sizeof(*block) + capacity);
 		if (!block) {

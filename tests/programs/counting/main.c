@@ -111,15 +111,14 @@ void forbid(int call, int error)
 
 int main(int argc, char **argv)
 {
-	const struct scenario *lists[] = { control_scenarios, read_scenarios, region_scenarios };
-
 	if (argc > 2 && strcmp(argv[1], "without-perf") == 0) {
 		forbid(SYS_perf_event_open, EPERM);
 		return must(execvp(argv[2], &argv[2]));
 	}
 	json.stream = stdout;
-	for (size_t i = 0; argc == 2 && i < sizeof(lists) / sizeof(lists[0]); i++) {
-		for (const struct scenario *scenario = lists[i]; scenario->name; scenario++) {
+	for (size_t i = 0; argc == 2 && scenario_lists[i]; i++) {
+		for (const struct scenario *scenario = scenario_lists[i]; scenario->name;
+		     scenario++) {
 			if (strcmp(scenario->name, argv[1]) != 0)
 				continue;
 			pmk_json_begin_document(&json, scenario->name);

@@ -21,6 +21,9 @@ struct scenario {
 /* Each ends with a NULL name. */
 extern const struct scenario control_scenarios[], read_scenarios[], region_scenarios[];
 
+/* Those of this program, up to a NULL. */
+extern const struct scenario *const scenario_lists[];
+
 void state(const char *name, int64_t number);
 /* Frees the result. */
 void state_result(const char *name, struct pmk_result *result);

@@ -1,0 +1,6 @@
+/* SPDX-License-Identifier: MIT */
+/* What the program `scenario` can run. */
+#include "scenario.h"
+
+const struct scenario *const scenario_lists[] = { control_scenarios, read_scenarios,
+						  region_scenarios, NULL };
