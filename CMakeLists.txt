@@ -1,12 +1,15 @@
 cmake_minimum_required(VERSION 3.21)
 project(pmukit VERSION 0.1.0 LANGUAGES C ASM)
 
-option(PMUKIT_COMMAND "Build the pmukit command, which needs Jansson and elfutils" ${PROJECT_IS_TOP_LEVEL})
+include(cmake/requirements.cmake)
+
+option(PMUKIT_COMMAND "Build the pmukit command, which needs Jansson and elfutils" ${command_by_default})
+option(PMUKIT_INSTALL "Install the libraries and their package files" ${PROJECT_IS_TOP_LEVEL})
 option(PMUKIT_EXTRAS "Build the examples, the benchmarks and the tests' programs" OFF)
 option(PMUKIT_UNIT_TESTS "Build the unit tests, which need cmocka" OFF)
 option(PMUKIT_FUZZERS "Build the fuzz targets, which need clang" OFF)
 option(PMUKIT_FIRMWARE "Build the bare-metal images in place of the Linux parts" OFF)
-option(PMUKIT_STATIC "Link programs statically, and build no shared library" OFF)
+option(PMUKIT_STATIC "Link programs statically, and install no shared library" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -15,11 +18,15 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(GNUInstallDirs)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME native)
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wundef
   $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes> $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
 include_directories(include src)
 
 add_subdirectory(src)
+if(PMUKIT_INSTALL AND TARGET pmukit_static)
+  add_subdirectory(packaging)
+endif()
 if(PMUKIT_COMMAND AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(lab)
 endif()

@@ -3,14 +3,20 @@ PREFIX ?= /usr/local
 # The distribution's Python, which is the one that sees the packages of scripts/packages.sh.
 PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc)
+# Whether to install the lab, whose guests need the cross compilers. An Arm machine seldom wants it.
+LAB ?= $(if $(filter aarch64 arm%,$(shell uname -m)),no,yes)
+$(if $(filter yes no,$(LAB)),,$(error LAB must be yes or no))
 FUZZ_SECONDS ?= 600
 
 LINUX_PRESETS := host aarch64 armv7
 FIRMWARE_PRESETS := firmware-aarch64 firmware-armv7
 PRESETS := $(LINUX_PRESETS) $(FIRMWARE_PRESETS) unit fuzz
 
-.PHONY: help demo dist test unit fuzz lint format bench install clean $(PRESETS:%=build-%)
+.PHONY: all deb uninstall freeze help demo dist test unit fuzz lint format bench install clean $(PRESETS:%=build-%)
 .NOTPARALLEL:
+
+all: $(if $(filter yes,$(LAB)),dist,build-host) ## Build what `make install` installs
+	@scripts/stage.sh host build/stage $(LAB)
 
 help: ## List the tasks
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/  make \1\t\2/p' Makefile | expand -t 18
@@ -38,9 +44,19 @@ format: packages-lint ## Format the C and C++ files
 bench: packages-bench dist ## Measure costs beside the peers; TOPIC=... picks one
 	PYTHONPATH=lab:tests $(PYTHON) -m bench $(TOPIC)
 
-install: build-host dist-aarch64 dist-armv7 dist-firmware-aarch64 ## Install under PREFIX and DESTDIR
-	cmake --install build/host --prefix $(PREFIX)
-	cmake --install build/host --prefix $(PREFIX) --component guest
+install: $(if $(filter yes,$(LAB)),packages-cross,packages-build) ## Install under PREFIX and DESTDIR; LAB=no leaves out the lab
+	@+scripts/as-owner.sh $(MAKE) --no-print-directory all
+	@scripts/install.sh build/stage "$(DESTDIR)" "$(PREFIX)"
+
+uninstall: ## Remove what was installed under PREFIX and DESTDIR
+	@scripts/install.sh --remove "$(DESTDIR)" "$(PREFIX)"
+
+deb: packages-deb $(if $(filter yes,$(LAB)),dist,build-host) ## Make Debian packages in dist/
+	@scripts/deb.sh host dist $(LAB)
+	@$(if $(filter yes,$(LAB)),scripts/deb.sh aarch64 dist no && scripts/deb.sh armv7 dist no)
+
+freeze: packages-test dist ## Add today's ABI, flags, JSON fields and samples to what must last
+	PYTHONPATH=lab:tests $(PYTHON) -m released
 
 clean: ## Remove build/ and dist/
 	rm -rf build dist
@@ -58,7 +74,8 @@ build-armv7: sysroot-armv7
 $(FIRMWARE_PRESETS:%=build-%): packages-cross
 
 $(PRESETS:%=build-%): build-%:
-	@test -f build/$*/build.ninja || cmake --preset $* --log-level=WARNING >/dev/null
+	@test build/$*/build.ninja -nt CMakePresets.json || \
+		cmake --preset $* --log-level=WARNING --no-warn-unused-cli >/dev/null
 	@cmake --build build/$* -j $(JOBS)
 
 dist-firmware-%: build-firmware-%

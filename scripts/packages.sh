@@ -27,12 +27,14 @@ build) wanted=$build ;;
 cross) wanted="$build $lab $(cross_compilers)" ;;
 test)
 	wanted="$build clang libclang-rt-dev libcmocka-dev python3-pytest python3-pytest-xdist"
+	wanted="$wanted abigail-tools musl-tools pkg-config git dpkg-dev mandoc bash-completion"
 	wanted="$wanted $(on_debian chromium linux-perf)"
 	;;
+deb) wanted="$build dpkg-dev" ;;
 bench) wanted="$build time $(on_debian linux-perf)" ;;
 lint) wanted="$build libcmocka-dev git clang-format clang-tidy shellcheck flake8 mypy" ;;
 *)
-	echo "usage: $0 build|cross|test|bench|lint" >&2
+	echo "usage: $0 build|cross|test|deb|bench|lint" >&2
 	exit 2
 	;;
 esac

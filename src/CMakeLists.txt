@@ -3,7 +3,7 @@ add_subdirectory(catalog)
 add_subdirectory(driver)
 add_subdirectory(vpmu)
 
-if(PMUKIT_FIRMWARE)
+if(PMUKIT_FIRMWARE OR NOT CMAKE_SYSTEM_NAME MATCHES "Linux|Android")
   return()
 endif()
 
@@ -12,6 +12,7 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_library(pmukit_objects OBJECT)
 set_target_properties(pmukit_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(pmukit_objects PRIVATE -ffunction-sections -fdata-sections)
+target_include_directories(pmukit_objects SYSTEM PRIVATE ${PMUKIT_KERNEL_HEADERS})
 add_subdirectory(base)
 add_subdirectory(machine)
 add_subdirectory(perf)
@@ -22,36 +23,43 @@ add_subdirectory(count)
 add_subdirectory(region)
 add_subdirectory(sample)
 
-find_package(Threads REQUIRED)
+foreach(kind static shared)
+  string(TOUPPER ${kind} KIND)
+  add_library(pmukit_${kind} ${KIND})
+  add_library(pmukit::${kind} ALIAS pmukit_${kind})
+  set_target_properties(pmukit_${kind} PROPERTIES OUTPUT_NAME pmukit EXPORT_NAME ${kind})
+  target_sources(pmukit_${kind} PRIVATE $<TARGET_OBJECTS:pmukit_objects>
+    $<TARGET_OBJECTS:pmukit_catalog> $<TARGET_OBJECTS:pmukit_catalog_text>)
+  target_link_libraries(pmukit_${kind} PRIVATE -pthread)
+  target_include_directories(pmukit_${kind} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+endforeach()
 
-function(pmukit_library target kind)
-  add_library(${target} ${kind})
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME pmukit)
-  target_link_libraries(${target} PRIVATE pmukit_objects pmukit_catalog pmukit_catalog_text
-    PUBLIC Threads::Threads)
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  install(TARGETS ${target})
-endfunction()
-
-pmukit_library(pmukit_static STATIC)
+set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/libpmukit.map)
+set_target_properties(pmukit_shared PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${version_script})
+# nodelete: the destructors of threads' regions and the polling thread outlive a dlclose().
+target_link_options(pmukit_shared PRIVATE
+  LINKER:--version-script=${version_script},-z,nodelete,-z,relro,-z,now,-Bsymbolic-functions)
 if(PMUKIT_STATIC)
-  target_link_options(pmukit_static INTERFACE -static -Wl,--gc-sections)
+  target_link_options(pmukit_static INTERFACE
+    $<BUILD_INTERFACE:-static> $<BUILD_INTERFACE:LINKER:--gc-sections>)
+endif()
+
+# Inside another project the library is static, unless that project's own are shared.
+if(PMUKIT_STATIC OR NOT (PROJECT_IS_TOP_LEVEL OR BUILD_SHARED_LIBS))
   add_library(pmukit::pmukit ALIAS pmukit_static)
 else()
-  set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/libpmukit.map)
-  pmukit_library(pmukit_shared SHARED)
-  set_target_properties(pmukit_shared PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${version_script})
-  # nodelete: the destructors of threads' regions and the polling thread outlive a dlclose().
-  target_link_options(pmukit_shared PRIVATE
-    LINKER:--version-script=${version_script},-z,nodelete,-Bsymbolic-functions)
   add_library(pmukit::pmukit ALIAS pmukit_shared)
 endif()
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/pmukit TYPE INCLUDE)
 
 # The virtual PMU with its software back end, for emulators.
-set_target_properties(pmukit_vpmu PROPERTIES POSITION_INDEPENDENT_CODE ON)
-install(TARGETS pmukit_vpmu)
+set_target_properties(pmukit_vpmu PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME vpmu)
+
+# Another project builds only what it links.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT PMUKIT_INSTALL)
+  set_target_properties(pmukit_objects pmukit_static pmukit_shared pmukit_vpmu
+    PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(NOT PMUKIT_COMMAND)
   return()

@@ -1,6 +1,9 @@
 add_library(pmukit_vpmu STATIC access.c counters.c features.c soft.c state.c syndrome.c vpmu.c)
-add_library(pmukit::vpmu ALIAS pmukit_vpmu)
-target_include_directories(pmukit_vpmu PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/../../include
+if(NOT TARGET pmukit::vpmu)
+  add_library(pmukit::vpmu ALIAS pmukit_vpmu)
+endif()
+target_include_directories(pmukit_vpmu
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/../../include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_compile_options(pmukit_vpmu PRIVATE -ffreestanding -fno-stack-protector)
 

@@ -1,0 +1,45 @@
+# The libraries, with their pkg-config and CMake files. No installed file names the prefix.
+include(CMakePackageConfigHelpers)
+set(cmake_dir ${CMAKE_INSTALL_LIBDIR}/cmake/pmukit)
+
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/pmukit TYPE INCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/catalog/README.md TYPE DOC RENAME catalog-credits.md)
+
+foreach(name static shared vpmu)
+  # Beside the archive of a static build, it would make -lpmukit a dynamic link.
+  set(when "")
+  if(name STREQUAL shared AND PMUKIT_STATIC)
+    set(when COMPONENT shared EXCLUDE_FROM_ALL)
+  endif()
+  install(TARGETS pmukit_${name} EXPORT pmukit-${name} ${when}
+    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT pmukit-${name} NAMESPACE pmukit:: DESTINATION ${cmake_dir} ${when})
+endforeach()
+write_basic_package_version_file(pmukit-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES pmukit-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/pmukit-config-version.cmake
+  DESTINATION ${cmake_dir})
+
+file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+foreach(name pmukit pmukit-vpmu)
+  configure_file(${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+
+# Firmware has its own compiler and flags, so the freestanding parts are installed as source.
+set(freestanding ${CMAKE_INSTALL_DATADIR}/pmukit-freestanding)
+foreach(part arch catalog driver vpmu)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/src/${part} DESTINATION ${freestanding}/src)
+endforeach()
+foreach(header catalog.h driver.h pmu.h vpmu.h)
+  install(FILES ${PROJECT_SOURCE_DIR}/include/pmukit/${header}
+    DESTINATION ${freestanding}/include/pmukit)
+endforeach()
+write_basic_package_version_file(pmukit-freestanding-config-version.cmake
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+install(FILES pmukit-freestanding-config.cmake
+  ${CMAKE_CURRENT_BINARY_DIR}/pmukit-freestanding-config-version.cmake DESTINATION ${freestanding})
+
+if(TARGET pmukit AND NOT PMUKIT_UNIT_TESTS)
+  include(third-party.cmake)
+endif()

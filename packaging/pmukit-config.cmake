@@ -1,0 +1,15 @@
+# find_package(pmukit): pmukit::pmukit, pmukit::static, pmukit::shared and pmukit::vpmu.
+include("${CMAKE_CURRENT_LIST_DIR}/pmukit-static.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/pmukit-shared.cmake" OPTIONAL)
+if(NOT TARGET pmukit::vpmu)
+  include("${CMAKE_CURRENT_LIST_DIR}/pmukit-vpmu.cmake")
+endif()
+
+if(NOT TARGET pmukit::pmukit)
+  add_library(pmukit::pmukit INTERFACE IMPORTED)
+  if(TARGET pmukit::shared)
+    target_link_libraries(pmukit::pmukit INTERFACE pmukit::shared)
+  else()
+    target_link_libraries(pmukit::pmukit INTERFACE pmukit::static)
+  endif()
+endif()
