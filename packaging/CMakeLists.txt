@@ -40,6 +40,6 @@ write_basic_package_version_file(pmukit-freestanding-config-version.cmake
 install(FILES pmukit-freestanding-config.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/pmukit-freestanding-config-version.cmake DESTINATION ${freestanding})
 
-if(TARGET pmukit AND NOT PMUKIT_UNIT_TESTS)
+if(TARGET pmukit AND NOT PMUKIT_UNIT_TESTS AND NOT PMUKIT_FUZZERS)
   include(third-party.cmake)
 endif()
