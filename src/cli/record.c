@@ -61,6 +61,18 @@ static void print_event(struct pmk_arena *arena, const struct pmk_sampled_event 
 		print_paragraph(arena, 4, NULL, event->note);
 }
 
+static void print_copies(struct record_command *command, enum pmk_binary_copy copy,
+			 const char *fate)
+{
+	size_t count = pmk_count_copies(&command->recorder.binaries, copy);
+	struct pmk_arena *arena = &command->options.arena;
+
+	if (count)
+		print_paragraph(arena, 2, NULL,
+				pmk_arena_printf(arena, "%zu deleted or containerized binar%s %s",
+						 count, count == 1 ? "y" : "ies", fate));
+}
+
 static void print_summary(struct record_command *command, const struct pmk_sample_summary *summary)
 {
 	bool colour = pmk_wants_colour(stderr);
@@ -70,6 +82,9 @@ static void print_summary(struct record_command *command, const struct pmk_sampl
 	fputs(":\n", stderr);
 	for (size_t i = 0; i < summary->event_count; i++)
 		print_event(&command->options.arena, summary->events[i], colour);
+	print_copies(command, PMK_COPY_MADE, "kept in ~/.debug, for reports");
+	print_copies(command, PMK_COPY_FAILED,
+		     "could not be kept in ~/.debug: give report a copy with --symfs");
 }
 
 static void conclude(struct record_command *command, const struct pmk_sample_summary *summary)

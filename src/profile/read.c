@@ -7,12 +7,25 @@
 #include <pmukit/pmukit.h>
 
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+/* On disk if it can be, as a profile may be large; Android has no /tmp. */
+static FILE *open_temporary(void)
+{
+	FILE *file = tmpfile();
+	int fd = file ? -1 : memfd_create("pmukit-input", MFD_CLOEXEC);
+
+	if (fd >= 0 && !(file = fdopen(fd, "w+")))
+		close(fd);
+	return file;
+}
 
 /* The file is read twice, so a pipe goes into a temporary file first. */
 static FILE *spool(FILE *pipe)
 {
-	FILE *copy = tmpfile();
+	FILE *copy = open_temporary();
 	char block[1 << 16];
 	size_t size;
 

@@ -79,28 +79,37 @@ static void make_parents(char *path)
 	}
 }
 
-/* Without the copy, the report says that the binary is missing; recording goes on. */
-static void copy_to_cache(int fd, off_t size, const struct pmk_recorded_id *id)
+/* Never another user's, as under sudo, where root's files would get in that user's way. */
+static const char *own_home(void)
 {
 	const char *home = getenv("HOME");
+	struct stat status;
+
+	return home && stat(home, &status) == 0 && status.st_uid == geteuid() ? home : NULL;
+}
+
+static bool copy_to_cache(int fd, off_t size, const struct pmk_recorded_id *id)
+{
+	const char *home = own_home();
 	struct hex hex = hex_of(id);
 	struct pmk_output output;
 	char path[PATH_MAX];
 	off_t copied = 0;
+	bool is_whole;
 
-	if (!home || !*home ||
-	    snprintf(path, sizeof(path), "%s/.debug/.build-id/%.2s/%s/elf", home, hex.text,
-		     &hex.text[2]) >= (int)sizeof(path) ||
-	    access(path, F_OK) == 0)
-		return;
+	if (!home || snprintf(path, sizeof(path), "%s/.debug/.build-id/%.2s/%s/elf", home, hex.text,
+			      &hex.text[2]) >= (int)sizeof(path))
+		return false;
+	if (access(path, F_OK) == 0)
+		return true;
 	make_parents(path);
 	if (pmk_output_open(&output, path))
-		return;
+		return false;
 	while (copied < size && sendfile(fileno(output.stream), fd, &copied, INT_MAX) > 0)
 		;
-	if (copied == size)
-		pmk_output_commit(&output);
+	is_whole = copied == size && pmk_output_commit(&output) == 0;
 	pmk_output_discard(&output);
+	return is_whole;
 }
 
 static bool is_same_file(const struct stat *a, const struct stat *b)
@@ -150,7 +159,8 @@ static void inspect(struct pmk_recorded_binary *binary, const struct pmk_mapping
 	if (!has_id)
 		binary->id = id;
 	if (!is_here && id.size && strcmp(hex_of(&id).text, hex_of(&binary->id).text) == 0)
-		copy_to_cache(fd, theirs.st_size, &id);
+		binary->copy =
+			copy_to_cache(fd, theirs.st_size, &id) ? PMK_COPY_MADE : PMK_COPY_FAILED;
 	close(fd);
 }
 
@@ -183,6 +193,15 @@ const struct pmk_recorded_binary *pmk_note_mapping(struct pmk_recorded_binaries 
 	binaries->newest = binary;
 	inspect(binary, mapping);
 	return binary;
+}
+
+size_t pmk_count_copies(const struct pmk_recorded_binaries *binaries, enum pmk_binary_copy copy)
+{
+	size_t count = 0;
+
+	for (const struct pmk_recorded_binary *each = binaries->newest; each; each = each->older)
+		count += each->copy == copy;
+	return count;
 }
 
 void pmk_recorded_binaries_free(struct pmk_recorded_binaries *binaries)

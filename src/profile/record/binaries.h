@@ -31,8 +31,15 @@ struct pmk_mapping_record {
 	uint32_t protection, flags;
 };
 
+enum pmk_binary_copy {
+	PMK_COPY_NEEDLESS,
+	PMK_COPY_MADE,
+	PMK_COPY_FAILED,
+};
+
 struct pmk_recorded_binary {
 	const char *path;
+	enum pmk_binary_copy copy;
 	struct pmk_recorded_id id;
 	const struct pmk_recorded_binary *older;
 };
@@ -52,6 +59,8 @@ struct pmk_recorded_binaries {
 const struct pmk_recorded_binary *pmk_note_mapping(struct pmk_recorded_binaries *binaries,
 						   const struct pmk_mapping_record *mapping,
 						   const char *path);
+
+size_t pmk_count_copies(const struct pmk_recorded_binaries *binaries, enum pmk_binary_copy copy);
 
 void pmk_recorded_binaries_free(struct pmk_recorded_binaries *binaries);
 
