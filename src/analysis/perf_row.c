@@ -240,6 +240,13 @@ static bool read_count(struct perf_row *row, const struct fields *fields, int at
 	return true;
 }
 
+/* A count, no unit, something that is no number, and a running time. */
+static bool lacks_only_a_name(const char *const *text)
+{
+	return all_digits(text[0]) && !*text[1] && *text[2] && !isdigit((unsigned char)*text[2]) &&
+	       all_digits(text[3]);
+}
+
 static void read_fields(struct perf_row *row, const struct fields *fields)
 {
 	const char *const *text = fields->text;
@@ -258,6 +265,8 @@ static void read_fields(struct perf_row *row, const struct fields *fields)
 			return;
 		if (row->kind == PERF_ROW_TEXT && !*text[i + 1] && is_name(text[i + 2]))
 			malformed(row, fields->column[i], "this is not a count");
+		else if (row->kind == PERF_ROW_TEXT && lacks_only_a_name(text + i))
+			malformed(row, fields->column[i + 2], "this is not an event's name");
 	}
 }
 

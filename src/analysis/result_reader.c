@@ -266,7 +266,9 @@ int pmk_result_from_json(const char *source, const json_t *document, struct pmk_
 	const json_t *schema = get(document, "schema");
 
 	*result = NULL;
-	if (!is_count(schema) || !(get(document, "events") || get(document, "regions")))
+	if (schema && !is_count(schema))
+		return pmk_fail(EINVAL, "%s: \"schema\" must be a whole number", source);
+	if (!schema || !(get(document, "events") || get(document, "regions")))
 		return pmk_fail(EINVAL,
 				"%s is not a result of pmukit: it lacks \"schema\" or \"events\"",
 				source);

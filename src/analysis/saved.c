@@ -45,17 +45,42 @@ static int read_ours(const char *path, char *text, struct pmk_result **result, i
 	return error;
 }
 
+/* Skips what the program wrote to the same stream before our JSON, or a title. */
+static char *find_document(char *text)
+{
+	for (char *line = text; line; line = strchr(line + 1, '\n')) {
+		char *brace = line + strspn(line, " \t\n");
+
+		if (*brace == '{' &&
+		    pmk_starts_with(brace + 1 + strspn(brace + 1, " \t\n"), "\"schema\""))
+			return brace;
+		if (!*brace)
+			break;
+		line = brace;
+	}
+	text += strspn(text, " \t\n");
+	return *text == '{' ? text : NULL;
+}
+
 int read_saved(const char *path, struct pmk_result **result, int *exit_status)
 {
-	char *text;
+	char *text, *document;
 	int error = read_text_file(path, &text);
 
 	*result = NULL;
 	*exit_status = 0;
 	if (error)
 		return error;
-	error = text[strspn(text, " \t\r\n")] == '{' ? read_ours(path, text, result, exit_status)
-						     : perf_stat_parse(path, text, result);
+	document = find_document(text);
+	/* Blanked, not cut off, so that an error names the right line. */
+	for (char *at = text; document && at < document; at++)
+		*at = *at == '\n' ? '\n' : ' ';
+	if (!document)
+		error = perf_stat_parse(path, text, result);
+	else if (!strstr(document, "\"schema\"") && strstr(document, "\"counter-value\""))
+		error = pmk_fail(EINVAL, "%s is from `perf stat -j`: use `perf stat -x,`", path);
+	else
+		error = read_ours(path, text, result, exit_status);
 	free(text);
 	return error;
 }

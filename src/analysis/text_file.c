@@ -9,23 +9,13 @@
 #include <string.h>
 
 #define MOST_BYTES (256 << 20)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 int read_text_file(const char *path, char **text)
 {
-	ssize_t size =
-		pmk_read_file(strcmp(path, "-") != 0 ? path : "/dev/stdin", MOST_BYTES, text);
+	const char *real_path = strcmp(path, "-") != 0 ? path : "/dev/stdin";
+	ssize_t size = pmk_read_text_file(real_path, MOST_BYTES, text);
 
-	if (size < 0)
-		return size;
-	if (strlen(*text) != (size_t)size) {
-		free(*text);
-		*text = NULL;
-		return pmk_fail(EINVAL, "%s: not UTF-8 text: it holds zero bytes", path);
-	}
-	if (strncmp(*text, BYTE_ORDER_MARK, 3) == 0)
-		memmove(*text, *text + 3, size - 2);
-	return 0;
+	return size < 0 ? size : 0;
 }
 
 int parse_json_text(const char *path, const char *text, json_t **document)

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-/* The whole file, "-" being standard input, without a byte-order mark. The caller frees it. */
+/* As pmk_read_text_file(), with "-" for standard input. The caller frees the text. */
 int read_text_file(const char *path, char **text);
 
 /* Errors give the path, line and column. */

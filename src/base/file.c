@@ -160,6 +160,27 @@ ssize_t pmk_read_file(const char *path, size_t limit, char **contents)
 	return pmk_fail(length, "cannot read %s: %s", path, strerror(-length));
 }
 
+ssize_t pmk_read_text_file(const char *path, size_t limit, char **text)
+{
+	ssize_t size = pmk_read_file(path, limit, text);
+	char *to = *text;
+
+	if (!to)
+		return size;
+	if (strlen(to) != (size_t)size) {
+		free(to);
+		*text = NULL;
+		return pmk_fail(EINVAL, "%s: not UTF-8 text: it holds zero bytes", path);
+	}
+	for (const char *from = to + pmk_byte_order_mark_size(to); *from; from++)
+		if (*from != '\r')
+			*to++ = *from;
+		else if (from[1] != '\n')
+			*to++ = '\n';
+	*to = '\0';
+	return to - *text;
+}
+
 char *pmk_find_field(const char *text, const char *key, char *buffer, size_t size)
 {
 	size_t key_length = strlen(key);

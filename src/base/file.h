@@ -33,6 +33,12 @@ size_t pmk_list_directory(struct pmk_arena *arena, char ***names, const char *pa
  */
 ssize_t pmk_read_file(const char *path, size_t limit, char **contents);
 
+/*
+ * The same for text as people save it: a byte-order mark is dropped, and every line ends in LF.
+ * Zero bytes, which would end the text early, are an error.
+ */
+ssize_t pmk_read_text_file(const char *path, size_t limit, char **text);
+
 /* The value on the line "KEY: value" of a text such as /proc/self/status, or NULL. */
 char *pmk_find_field(const char *text, const char *key, char *buffer, size_t size);
 

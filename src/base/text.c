@@ -15,12 +15,16 @@
 #define WHITE_SPACE " \t\r\n\v\f"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+size_t pmk_byte_order_mark_size(const char *text)
+{
+	return pmk_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+}
+
 char *pmk_trim(char *text)
 {
 	size_t length;
 
-	if (pmk_starts_with(text, BYTE_ORDER_MARK))
-		text += strlen(BYTE_ORDER_MARK);
+	text += pmk_byte_order_mark_size(text);
 	text += strspn(text, WHITE_SPACE);
 	for (length = strlen(text); length && strchr(WHITE_SPACE, text[length - 1]); length--)
 		text[length - 1] = '\0';

@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Of the mark at the start of the text; 0 if there is none. */
+size_t pmk_byte_order_mark_size(const char *text);
+
 /* Cuts white space off both ends, and a byte-order mark off the start, in place. */
 char *pmk_trim(char *text);
 

@@ -18,8 +18,8 @@ static int add_line(struct pmk_arena *arena, const char **request, char *line)
 	struct pmk_metric_request checked = { 0 };
 	int error;
 
-	line = pmk_trim(line);
-	if (!*line || *line == '#')
+	line = pmk_trim(strsep(&line, "#"));
+	if (!*line)
 		return 0;
 	error = pmk_metric_request_parse(&checked, arena, line);
 	*request = pmk_join_events(arena, *request, pmk_arena_copy(arena, line));

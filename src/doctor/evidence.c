@@ -102,7 +102,7 @@ static int read_saved_exam(struct pmk_evidence *evidence)
 {
 	const char *path = find(evidence, PMK_SNAPSHOT_FILE, S_IFREG);
 	char *text = NULL;
-	ssize_t size = path ? pmk_read_file(path, MAX_SNAPSHOT_BYTES, &text) : 0;
+	ssize_t size = path ? pmk_read_text_file(path, MAX_SNAPSHOT_BYTES, &text) : 0;
 
 	if (text)
 		size = pmk_exam_parse(&evidence->arena, &evidence->exam, text, size, path);

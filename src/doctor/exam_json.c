@@ -182,9 +182,8 @@ static int read_document(struct pmk_arena *arena, struct pmk_exam *exam, const j
 int pmk_exam_parse(struct pmk_arena *arena, struct pmk_exam *exam, const char *text, size_t size,
 		   const char *name)
 {
-	size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 	json_error_t trouble;
-	json_t *document = json_loadb(text + mark, size - mark, 0, &trouble);
+	json_t *document = json_loadb(text, size, 0, &trouble);
 	int error;
 
 	if (!document)

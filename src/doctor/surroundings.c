@@ -129,8 +129,8 @@ const char *pmk_read_pmu_log(struct pmk_arena *arena, const char *root)
 
 	if (!*root)
 		return read_kernel_log(&log);
-	if (pmk_read_file(pmk_arena_printf(arena, "%s/" PMK_LOG_FILE, root), MAX_LOG_BYTES, &text) <
-	    0)
+	if (pmk_read_text_file(pmk_arena_printf(arena, "%s/" PMK_LOG_FILE, root), MAX_LOG_BYTES,
+			       &text) < 0)
 		return NULL;
 	for (char *rest = text; rest;)
 		offer_line(&log, strsep(&rest, "\n"));

@@ -81,7 +81,7 @@ static int read_cpuinfo(struct pmk_machine *machine, const char *path, struct pm
 {
 	bool knows_cpus = !pmk_cpuset_is_empty(&machine->online);
 	char *text;
-	ssize_t size = pmk_read_file(path, MAX_CPUINFO_BYTES, &text);
+	ssize_t size = pmk_read_text_file(path, MAX_CPUINFO_BYTES, &text);
 
 	if (size < 0)
 		return knows_cpus ? 0 : (int)size;

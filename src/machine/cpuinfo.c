@@ -104,7 +104,7 @@ void pmk_cpuinfo_parse(char *text, struct pmk_cpuinfo *info)
 	struct block block = { 0 };
 	char *line;
 
-	while ((line = strsep(&text, "\r\n"))) {
+	while ((line = strsep(&text, "\n"))) {
 		char *key = strsep(&line, ":");
 
 		if (line)

@@ -99,8 +99,9 @@ def test_why_there_is_no_pmu(tmp_path, files, reason_id):
 
 @pytest.mark.parametrize("name, words", [
     ("absent", "No such file"), (".", "proc/cpuinfo"), ("notes", "lists no processor"),
-    ("/dev/zero", "larger than the limit")])
+    ("/dev/zero", "larger than the limit"), ("cut", "zero bytes")])
 def test_what_is_no_machine_is_an_error(tmp_path, name, words):
-    done = run_info(tree(tmp_path, {"notes": "shopping: milk\n"}) / name)
+    files = {"notes": "shopping: milk\n", "cut": "processor: 0\n\0processor: 1\n"}
+    done = run_info(tree(tmp_path, files) / name)
     assert (done.returncode, done.stdout) == (2, "")
     assert words in done.stderr

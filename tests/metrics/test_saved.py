@@ -112,7 +112,7 @@ def test_topdown_refuses_the_counts_of_another_core():
 
 def test_the_users_formulas_may_name_events_metrics_and_time(tmp_path):
     file = tmp_path / "mine.txt"
-    file.write_text("\ufeff# Mine\r\n\r\n cpi = 1 / IPC\r\n"
+    file.write_text("\ufeff# Mine\r\n\r\n cpi = 1 / IPC  # checked\r"
                     "rate = max(cache-misses, 2) / duration_time")
     rows = "8,,instructions\n2,,cycles\n6,,r3\n500000000,ns,duration_time\n"
     values = {each["name"]: each["value"] for each in metrics(rows, "a72", f"@{file}")["metrics"]}
@@ -146,6 +146,16 @@ def test_the_printed_events_are_enough_for_the_metrics():
     (["--core", "v2"], "1,,cycles\nx1,,instructions", "-:2:1: this is not a count"),
     (["--core", "v2"], '{"schema": 1,\n "events": [}', "-:2:13: "),
     (["--core", "v2"], "1\0,\0", "not UTF-8"),
+    (["--core", "v2"], "1,,\x1b[1mcycles,9,100\n2,,instructions", "-:1:4: this is not an event's"),
+    (["--core", "v2"], 'Title\n{"schema": 1,\n "events": [}', "-:3:13: "),
+    (["--core", "v2"], '{"schema": "1", "events": []}', "must be a whole number"),
+    (["--core", "v2"], '{"counter-value": "1"}\n{"counter-value": "2"}', "use `perf stat -x,`"),
 ])
 def test_mistakes_are_named(arguments, rows, message):
     assert message in refusal("metrics", "--from", "-", *arguments, input=rows)
+
+
+@pytest.mark.parametrize("before", ["warning: the program wrote this\n", '{"level": "info"}\r\n\r\n'])
+def test_the_programs_own_errors_may_come_before_our_json(before):
+    saved = (paths.ROOT / "tests/samples/stat-v1.json").read_text()
+    assert metrics(before + saved, "a76", "ipc") == metrics(saved, "a76", "ipc")
