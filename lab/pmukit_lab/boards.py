@@ -42,13 +42,6 @@ BOARDS = [
 ]
 
 
-def named(name: str) -> Board:
-    for board in BOARDS:
-        if board.name == re.sub(r"[._ ]", "-", name.strip().lower()):
-            return board
-    raise LabError(f"no board '{name}'; there are: {', '.join(board.name for board in BOARDS)}")
-
-
 def check(board: Board, machine: Machine) -> None:
     if board.clusters and machine.arch is ARMV7:
         raise LabError(f"board {board.name} needs an arm64 CPU: the ARMv7 machine's interrupt "

@@ -7,7 +7,17 @@ from .arch import AARCH64, ARMV7
 from .errors import LabError
 from .machine import Boot, Machine
 
-MODES = ["absent", "raz", "cycles", "v1", "v2", "v3", "v3p1", "v3p4", "v3p5"]
+MODES = {
+    "absent": "the guest is told that there is no PMU",
+    "raz": "no event counters, and all reads as zero",
+    "cycles": "a cycle counter alone",
+    "v1": "PMUv1, for an ARMv7 image",
+    "v2": "PMUv2, for an ARMv7 image",
+    "v3": "PMUv3: 32-bit counters, which can be chained",
+    "v3p1": "PMUv3p1: 16-bit event numbers",
+    "v3p4": "PMUv3p4: with PMMIR",
+    "v3p5": "PMUv3p5: 64-bit counters",
+}
 IMAGE = "monitor-aarch64.elf"
 PACKAGE = Path(__file__).resolve().parent
 

@@ -8,8 +8,6 @@
 
 #include <pmukit/pmukit.h>
 
-#include <string.h>
-
 int cli_finish(int error)
 {
 	if (error >= 0)
@@ -21,32 +19,12 @@ int cli_finish(int error)
 	return CLI_EXIT_TROUBLE;
 }
 
-static int fail_unknown_option(const char *word, const struct option *options)
+int cli_check_strict(enum pmk_status worst)
 {
-	char typed[64], known[64];
-	struct pmk_suggestion suggestion = { .typed = typed };
-
-	if (pmk_starts_with(word, "--"))
-		snprintf(typed, sizeof(typed), "%.*s", (int)strcspn(word, "="), word);
-	else
-		snprintf(typed, sizeof(typed), "-%c", optopt);
-	for (; options->name; options++) {
-		snprintf(known, sizeof(known), "--%s", options->name);
-		if (strcmp(known, typed) == 0)
-			return pmk_fail(EINVAL, "%s takes no value", typed);
-		pmk_suggestion_offer(&suggestion, known);
-	}
-	return pmk_fail_unknown("option", &suggestion);
-}
-
-int cli_next_option(int argc, char **argv, const char *letters, const struct option *options)
-{
-	const char *word = optind < argc ? argv[optind] : "";
-	int option = getopt_long(argc, argv, letters, options, NULL);
-
-	if (option == ':')
-		return pmk_fail(EINVAL, "%s needs a value", word);
-	return option == '?' ? fail_unknown_option(word, options) : option;
+	if (worst == PMK_EXACT)
+		return 0;
+	cli_finish(pmk_fail(ENODATA, "--strict: a value is %s", pmk_status_name(worst)));
+	return CLI_EXIT_UNMET;
 }
 
 int cli_parse_number(const char *option, const char *text, uint64_t least, uint64_t most,

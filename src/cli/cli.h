@@ -3,8 +3,7 @@
 #ifndef PMUKIT_CLI_CLI_H
 #define PMUKIT_CLI_CLI_H
 
-#include <getopt.h>
-#include <stdint.h>
+#include <pmukit/result.h>
 
 enum cli_exit {
 	CLI_EXIT_TROUBLE = 2, /* bad usage, or pmukit itself failed */
@@ -24,11 +23,8 @@ int cli_compare(int argc, char **argv);
 /* Prints pmk_error() if `error` is negative. Returns the exit status for it. */
 int cli_finish(int error);
 
-/*
- * getopt_long(), which stops at the first word that is no option. For a bad option it returns a
- * negative errno below -1, with a message and a suggestion. `letters` must start with "+:".
- */
-int cli_next_option(int argc, char **argv, const char *letters, const struct option *options);
+/* For --strict: says so unless the worst value is exact. Returns the exit status for it. */
+int cli_check_strict(enum pmk_status worst);
 
 /* A whole number within limits; `option` is for the message. */
 int cli_parse_number(const char *option, const char *text, uint64_t least, uint64_t most,

@@ -1,170 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* pmukit compare: did it get faster? */
-#include "analysis/event_file.h"
 #include "analysis/saved.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/text.h"
+#include "base/util.h"
 #include "cli/child.h"
 #include "cli/cli.h"
-#include "cli/compare_report.h"
-#include "cli/compare_runs.h"
+#include "cli/compare_options.h"
 #include "cli/compare_subjects.h"
 #include "cli/metric_options.h"
-
-#include <string.h>
-
-/* User activity is what any user may count, and what repeats best from run to run. */
-#define DEFAULT_EVENTS "instructions:u,cycles:u,task-clock"
-
-enum {
-	MOST_RUNS = 10000
-};
-
-enum {
-	FAIL_IF = 256,
-	CONFIDENCE,
-	CORE,
-	EVENT_FILE,
-	EXACT,
-	IGNORE_FAILURE,
-	SHOW_OUTPUT,
-	MARKDOWN,
-	JSON
-};
-
-static const struct option long_options[] = {
-	{ "event", required_argument, NULL, 'e' },
-	{ "metrics", required_argument, NULL, 'M' },
-	{ "event-file", required_argument, NULL, EVENT_FILE },
-	{ "core", required_argument, NULL, CORE },
-	{ "repeat", required_argument, NULL, 'r' },
-	{ "runs", required_argument, NULL, 'r' },
-	{ "warmup", required_argument, NULL, 'w' },
-	{ "exact", no_argument, NULL, EXACT },
-	{ "ignore-failure", no_argument, NULL, IGNORE_FAILURE },
-	{ "show-output", no_argument, NULL, SHOW_OUTPUT },
-	{ "fail-if", required_argument, NULL, FAIL_IF },
-	{ "confidence", required_argument, NULL, CONFIDENCE },
-	{ "markdown", no_argument, NULL, MARKDOWN },
-	{ "json", no_argument, NULL, JSON },
-	{ "output", required_argument, NULL, 'o' },
-	{ "help", no_argument, NULL, 'h' },
-	{ 0 },
-};
-
-static const char help[] =
-	"Usage: pmukit compare [OPTION]... BASELINE OTHER...\n"
-	"       pmukit compare [OPTION]... -- COMMAND [ARGUMENT]... -- COMMAND [ARGUMENT]...\n"
-	"Compare commands, each in quotes, or results of `pmukit stat --json` or `perf stat -x`.\n"
-	"\n"
-	"What to compare:\n"
-	"  -e, --event LIST          the default is " DEFAULT_EVENTS
-	"\n" CLI_METRICS_HELP CLI_EVENT_FILE_HELP
-	"      --core NAME[:rXpY]    for -M on saved counts that do not name their core\n"
-	"Running commands:\n"
-	"  -r, --repeat N            runs of each; 10 by default\n"
-	"  -w, --warmup N            runs of each before those, left out; 1 by default\n"
-	"      --exact               rerun the command, in place of multiplexing\n"
-	"      --ignore-failure      go on if a command fails\n"
-	"      --show-output         do not discard the commands' output\n"
-	"Judging:\n"
-	"      --fail-if CONDITION   exit with 3 on 'instructions>2%', 'ipc<-5%' or\n"
-	"                            'cycles@REGION>1%', and if that was not counted\n"
-	"      --confidence PERCENT  of the intervals; 95 by default\n"
-	"Output:\n"
-	"      --markdown, --json    in place of a table\n"
-	"  -o, --output FILE         in place of standard output\n"
-	"\n"
-	"Examples:\n"
-	"  pmukit compare './old input' './new input'\n"
-	"  pmukit compare --fail-if 'instructions>0.5%' main.json branch.json\n";
-
-struct compare_command {
-	struct compare_report report;
-	struct compare_runs runs;
-	struct pmk_machine_metrics metrics;
-	struct pmk_output output;
-	const char *request, *core, *output_path;
-	int (*print)(struct compare_report *report, FILE *stream);
-	bool wants_help;
-};
-
-static int add_gate(struct compare_report *report, const char *text)
-{
-	struct pmk_arena *arena = &report->comparison.arena;
-
-	report->gates =
-		pmk_arena_grow(arena, report->gates, report->gate_count, sizeof(struct gate));
-	return report->gates ? gate_parse(&report->gates[report->gate_count++], arena, text)
-			     : pmk_out_of_memory();
-}
-
-static int set_confidence(struct comparison *comparison, const char *text)
-{
-	char *number = pmk_arena_printf(&comparison->arena, "%.*s", (int)strcspn(text, "%"), text);
-	double percent;
-
-	if (!pmk_parse_double(number, &percent) || percent < 50 || percent > 99.99)
-		return pmk_fail(EINVAL,
-				"--confidence takes a percentage from 50 to 99.99, not '%s'", text);
-	comparison->confidence = percent / 100;
-	return 0;
-}
-
-static int take_option(struct compare_command *command, int option)
-{
-	struct cli_measurement *measurement = &command->runs.measurement;
-	struct pmk_arena *arena = &command->report.comparison.arena;
-
-	switch (option) {
-	case 'e':
-		measurement->events = pmk_join_events(arena, measurement->events, optarg);
-		return 0;
-	case 'M':
-		return cli_add_metrics(arena, &command->request, optarg);
-	case EVENT_FILE:
-		return load_event_file(optarg);
-	case 'r':
-		return cli_parse_number("-r", optarg, 1, MOST_RUNS, &command->runs.rounds);
-	case 'w':
-		return cli_parse_number("-w", optarg, 0, MOST_RUNS, &command->runs.warm_ups);
-	case FAIL_IF:
-		return add_gate(&command->report, optarg);
-	case CONFIDENCE:
-		return set_confidence(&command->report.comparison, optarg);
-	case MARKDOWN:
-	case JSON:
-		command->print = option == JSON ? print_comparison_json : print_comparison_markdown;
-		return 0;
-	default:
-		command->core = option == CORE ? optarg : command->core;
-		command->output_path = option == 'o' ? optarg : command->output_path;
-		measurement->in_passes |= option == EXACT;
-		measurement->is_quiet &= option != SHOW_OUTPUT;
-		command->runs.ignores_failure |= option == IGNORE_FAILURE;
-		command->wants_help |= option == 'h';
-		return option < 0 ? option : 0;
-	}
-}
-
-/* Options may follow the subjects, up to a "--". Returns the number of words that are left. */
-static int parse_options(struct compare_command *command, int argc, char **argv, char **words)
-{
-	int count = 0, error = 0;
-
-	while (!error && optind < argc && strcmp(argv[optind], "--") != 0) {
-		int option = cli_next_option(argc, argv, "+:e:M:r:w:o:h", long_options);
-
-		if (option == -1)
-			words[count++] = argv[optind++];
-		else
-			error = take_option(command, option);
-	}
-	for (int i = optind + !count; i < argc; i++)
-		words[count++] = argv[i];
-	return error ? error : count;
-}
 
 /* A command that is held against a saved result counts what that did. */
 static const char *default_events(struct compare_command *command)
@@ -180,7 +23,7 @@ static const char *default_events(struct compare_command *command)
 			events = pmk_join_events(&command->report.comparison.arena, events,
 						 total->events[j]->name);
 	}
-	return events ? events : DEFAULT_EVENTS;
+	return events ? events : COMPARE_DEFAULT_EVENTS;
 }
 
 static int measure_commands(struct compare_command *command)
@@ -256,60 +99,69 @@ static int judge_and_print(struct compare_command *command)
 		error = compare_subjects(&report->comparison);
 	for (size_t i = 0; i < report->gate_count && !error; i++)
 		gate_check(&report->gates[i], &report->comparison);
-	if (!error)
-		error = command->print(report,
-				       command->output.stream ? command->output.stream : stdout);
-	if (error)
-		return error;
-	return command->output.stream ? pmk_output_commit(&command->output)
-				      : pmk_flush(stdout, "to standard output");
+	return error ? error : command->print(report, command->output.stream);
 }
 
-static int run(struct compare_command *command, int argc, char **argv)
+static int run(struct compare_command *command)
 {
-	struct pmk_arena *arena = &command->report.comparison.arena;
-	char **words = pmk_arena_alloc(arena, argc + 1, sizeof(*words));
-	int count = words ? parse_options(command, argc, argv, words) : pmk_out_of_memory();
-	int error;
+	struct compare_runs *runs = &command->runs;
+	int error = find_subjects(runs, &command->report.comparison.arena, command->words,
+				  command->word_count);
 
-	if (count < 0 || command->wants_help)
-		return count < 0 ? count : fputs(help, stdout);
-	error = find_subjects(&command->runs, arena, words, count);
-	if (!error && command->output_path && strcmp(command->output_path, "-") != 0)
-		error = pmk_output_open(&command->output, command->output_path);
+	for (size_t i = 0; i < runs->count && !error; i++)
+		error = cli_output_spare(&command->output, runs->subjects[i].label);
+	if (!error)
+		error = cli_output_open(&command->output, NULL);
 	if (!error)
 		error = measure_commands(command);
 	if (!error)
 		error = judge_and_print(command);
+	error = cli_output_close(&command->output, error);
 	if (!error && cli_was_interrupted())
 		error = pmk_fail(EINTR,
 				 "interrupted: the comparison has fewer runs than were asked for");
 	return error;
 }
 
-int cli_compare(int argc, char **argv)
+static enum pmk_status worst_status(const struct comparison *comparison)
 {
-	struct compare_command command = {
-		.report.comparison.confidence = 0.95,
-		.runs = { .measurement = { .options = { sizeof(struct pmk_options),
-							.flags = PMK_FOLLOW_CHILDREN },
-					   .is_quiet = true },
-			  .rounds = 10,
-			  .warm_ups = 1 },
-		.print = print_comparison_table,
-	};
-	int status = cli_finish(run(&command, argc, argv));
-	bool is_on_screen = command.print == print_comparison_table && !command.output_path;
+	enum pmk_status worst = PMK_EXACT;
 
-	for (size_t i = 0; status != CLI_EXIT_TROUBLE && i < command.report.gate_count; i++) {
-		const struct gate *gate = &command.report.gates[i];
+	for (size_t i = 0; i < comparison->quantity_count; i++)
+		for (size_t j = 0; j < comparison->subject_count; j++)
+			worst = PMK_MAX(worst,
+					comparison->quantities[i].measurements[j].verdict.status);
+	return worst;
+}
 
-		if (gate_failed(gate) && !is_on_screen)
+static int conclude(const struct compare_command *command)
+{
+	const struct compare_report *report = &command->report;
+	bool is_shown = command->print == print_comparison_table &&
+			cli_output_is_standard(&command->output);
+	int status = command->is_strict ? cli_check_strict(worst_status(&report->comparison)) : 0;
+
+	for (size_t i = 0; i < report->gate_count; i++) {
+		const struct gate *gate = &report->gates[i];
+
+		if (gate_failed(gate) && !is_shown)
 			cli_finish(
 				pmk_fail(EINVAL, "failed: %s: %s", gate->text, gate->explanation));
 		status = gate_failed(gate) ? CLI_EXIT_UNMET : status;
 	}
-	pmk_output_discard(&command.output);
+	return status;
+}
+
+int cli_compare(int argc, char **argv)
+{
+	struct compare_command command;
+	int error = cli_compare_parse(argc, argv, &command), status;
+
+	if (!error)
+		error = run(&command);
+	status = error ? cli_finish(error) : conclude(&command);
+	if (command.runs.cannot_run)
+		status = command.runs.cannot_run;
 	free_subjects(&command.runs);
 	pmk_machine_metrics_close(&command.metrics);
 	pmk_arena_free(&command.report.comparison.arena);

@@ -34,7 +34,7 @@ static void write_measurement(struct pmk_json *json, const struct measurement *m
 
 	pmk_json_begin_object(json, NULL);
 	pmk_json_verdict(json, measurement->verdict);
-	pmk_json_u64(json, "runs", summary->runs);
+	pmk_json_u64(json, "run_count", summary->runs);
 	pmk_json_double(json, "mean", summary->runs ? summary->mean : NAN);
 	pmk_json_double(json, "deviation", summary->runs > 1 ? summary->deviation : NAN);
 	pmk_json_double(json, "median", summary->runs ? summary->median : NAN);
@@ -70,7 +70,7 @@ static void write_gate(struct pmk_json *json, const struct gate *gate)
 	pmk_json_string(json, "condition", gate->text);
 	pmk_json_bool(json, "failed", gate_failed(gate));
 	pmk_json_string(json, "outcome", outcomes[gate->outcome]);
-	pmk_json_string(json, "explanation", gate->explanation);
+	pmk_json_string(json, "reason", gate->explanation);
 	pmk_json_end_object(json);
 }
 

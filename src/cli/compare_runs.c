@@ -13,6 +13,10 @@
 
 #define FULL_BAR "##############################"
 
+enum {
+	CANNOT_RUN = 126 /* and 127, for a command that is not found */
+};
+
 struct progress {
 	bool is_shown;
 	uint64_t done, total, started_ns;
@@ -43,7 +47,7 @@ static int refuse_failure(const char *label, int status)
 			label, WEXITSTATUS(status));
 }
 
-static int run_one(const struct compare_runs *runs, size_t index, bool is_warm_up)
+static int run_one(struct compare_runs *runs, size_t index, bool is_warm_up)
 {
 	struct cli_measurement measurement = runs->measurement;
 	struct subject *subject = &runs->subjects[index];
@@ -53,6 +57,8 @@ static int run_one(const struct compare_runs *runs, size_t index, bool is_warm_u
 
 	measurement.command = runs->commands[index];
 	error = cli_measure(&measurement, &result, &ending);
+	if (error && WEXITSTATUS(ending.wait_status) >= CANNOT_RUN)
+		runs->cannot_run = WEXITSTATUS(ending.wait_status);
 	if (!error && ending.wait_status && !runs->ignores_failure && !cli_was_interrupted())
 		error = refuse_failure(subject->label, ending.wait_status);
 	if (error || is_warm_up || cli_was_interrupted())
@@ -62,7 +68,7 @@ static int run_one(const struct compare_runs *runs, size_t index, bool is_warm_u
 	return error;
 }
 
-int run_interleaved(const struct compare_runs *runs)
+int run_interleaved(struct compare_runs *runs)
 {
 	struct progress progress = { isatty(STDERR_FILENO) && runs->measurement.is_quiet,
 				     .started_ns = pmk_now_ns() };

@@ -13,12 +13,13 @@ struct compare_runs {
 	size_t count;
 	struct subject *subjects;
 	char ***commands; /* one for each subject; NULL for a saved result */
+	int cannot_run;	  /* a shell's 126 or 127, if that is why the runs failed; else 0 */
 };
 
 /*
  * Runs each command once in every round, and adds the results to its subject, which has room for
  * them. After Ctrl-C it returns with the runs so far.
  */
-int run_interleaved(const struct compare_runs *runs);
+int run_interleaved(struct compare_runs *runs);
 
 #endif

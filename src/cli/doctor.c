@@ -1,122 +1,108 @@
 /* SPDX-License-Identifier: MIT */
 /* pmukit doctor: why the counters do not work, and how to fix it. */
 #include "base/error.h"
-#include "base/text.h"
 #include "base/util.h"
 #include "cli/cli.h"
 #include "cli/doctor_output.h"
+#include "cli/output.h"
+#include "cli/parser.h"
 #include "doctor/snapshot.h"
 
-#include <string.h>
 #include <unistd.h>
 
 enum {
-	DTB = 256,
+	DTB = CLI_OWN_IDS,
 	KCONFIG,
-	ROOT,
 	SNAPSHOT,
-	REQUIRE,
-	JSON
+	REQUIRE
 };
 
-static const struct option long_options[] = {
-	{ "dtb", required_argument, NULL, DTB },
-	{ "kconfig", required_argument, NULL, KCONFIG },
-	{ "root", required_argument, NULL, ROOT },
-	{ "snapshot", required_argument, NULL, SNAPSHOT },
-	{ "require", required_argument, NULL, REQUIRE },
-	{ "json", no_argument, NULL, JSON },
-	{ "help", no_argument, NULL, 'h' },
+static const struct cli_choice capabilities[] = {
+	{ 1 << PMK_COUNTING, { "counting" }, "the counters advance, and count a known loop" },
+	{ 1 << PMK_LONG_COUNTING, { "long-counting" }, "counts pass 2^32 rightly" },
+	{ 1 << PMK_SAMPLING, { "sampling" }, "overflows interrupt, and on time" },
+	{ 1 << PMK_USER_READS, { "user-reads" }, "programs can read the registers" },
 	{ 0 },
 };
 
-static const char help[] =
-	"Usage: pmukit doctor [OPTION]...\n"
-	"Say whether this machine's counters work, why not, and how to fix it.\n"
-	"It changes no setting. As root it can read and test more.\n"
-	"\n"
-	"      --require LIST   exit with 3 unless each of these is ok: counting,\n"
-	"                       long-counting, sampling, user-reads\n"
-	"      --json           as JSON\n"
-	"      --snapshot DIR   also save the evidence, with no name or serial number\n"
-	"      --root DIR       diagnose a snapshot, or a copy of proc/ and sys/\n"
-	"      --dtb FILE       check a compiled device tree, before it boots\n"
-	"      --kconfig FILE   check a kernel's .config or config.gz, likewise\n"
-	"\n"
-	"Examples:\n"
-	"  sudo pmukit doctor\n"
-	"  pmukit doctor --require counting,sampling\n"
-	"  pmukit doctor --dtb board.dtb --kconfig .config\n";
-
-struct options {
-	const char *paths[SNAPSHOT - DTB + 1]; /* by option */
-	bool required[PMK_CAPABILITIES];
-	bool as_json;
-	bool wants_help;
+static const struct cli_option option_table[] = {
+	CLI_HEADING("In place of this machine"),
+	CLI_VALUE(CLI_ROOT, "root", "DIR",
+		  "read another machine: a doctor's snapshot, or a copy of its proc/ and sys/"),
+	CLI_VALUE(DTB, "dtb", "FILE", "check a compiled device tree, before it boots"),
+	CLI_VALUE(KCONFIG, "kconfig", "FILE", "check a kernel's .config or config.gz, likewise"),
+	CLI_HEADING("Output"),
+	{ REQUIRE, "require", "LIST", "exit with 3 unless each of these is ok",
+	  .choices = capabilities },
+	CLI_VALUE(SNAPSHOT, "snapshot", "DIR",
+		  "also save the evidence, with no host name or serial number"),
+	CLI_OPTION_JSON,
+	CLI_OPTION_OUTPUT,
+	{ 0 },
 };
 
-static const char *path_of(const struct options *options, int option)
-{
-	return options->paths[option - DTB];
-}
+const struct cli_usage cli_doctor_usage = {
+	.name = "doctor",
+	.summary = "say why the counters do not work, and how to fix it",
+	.synopsis = "[OPTION]...",
+	.description = "Say whether the counters work, why not, and how to fix it. It changes no "
+		       "setting. As root it can read and test more.",
+	.options = option_table,
+	.examples = "# Examine this machine\n"
+		    "sudo pmukit doctor\n"
+		    "# Stop a CI job on a runner that cannot profile\n"
+		    "pmukit doctor --require counting,sampling\n"
+		    "# Check a board before it boots\n"
+		    "pmukit doctor --dtb board.dtb --kconfig .config\n"
+		    "# Save the evidence for a bug report, and replay it anywhere\n"
+		    "pmukit doctor --snapshot evidence && pmukit doctor --root evidence\n",
+	.operand_hint = "use --dtb, --kconfig or --root",
+};
 
-static int require_one(struct options *options, char *word)
-{
-	struct pmk_suggestion suggestion = { .typed = word };
+struct options {
+	const char *tree, *config, *root, *snapshot;
+	unsigned int required; /* a bit for each capability */
+	bool as_json;
+	struct cli_output output;
+};
 
-	pmk_lower_case(word);
-	for (char *gap = word; (gap = strpbrk(gap, "- "));)
-		*gap = '_';
-	for (int i = 0; i < PMK_CAPABILITIES; i++) {
-		if (strcmp(word, pmk_capability_names[i]) == 0) {
-			options->required[i] = true;
-			return 0;
-		}
-		pmk_suggestion_offer(&suggestion, pmk_capability_names[i]);
+static int take_option(void *context, struct cli_parser *parser, int id)
+{
+	struct options *options = context;
+
+	switch (id) {
+	case DTB:
+		return cli_take_input(parser, &options->tree);
+	case KCONFIG:
+		return cli_take_input(parser, &options->config);
+	case CLI_ROOT:
+		return cli_take_once(parser, &options->root);
+	case SNAPSHOT:
+		return cli_take_once(parser, &options->snapshot);
+	case REQUIRE:
+		return cli_take_choices(parser, &options->required);
+	case 'o':
+		options->output.path = parser->value;
+		return 0;
+	default:
+		options->as_json |= id == 'j';
+		return 0;
 	}
-	if (*suggestion.best)
-		return pmk_fail_unknown("capability", &suggestion);
-	return pmk_fail(EINVAL,
-			"--require takes counting, long-counting, sampling or user-reads, not '%s'",
-			word);
-}
-
-static int take_option(struct options *options, int option)
-{
-	int error = 0;
-
-	options->as_json |= option == JSON;
-	options->wants_help |= option == 'h';
-	if (option >= DTB && option <= SNAPSHOT) {
-		if (!*optarg || path_of(options, option))
-			return pmk_fail(EINVAL, "--%s takes one path",
-					long_options[option - DTB].name);
-		options->paths[option - DTB] = optarg;
-	}
-	for (char *list = option == REQUIRE ? optarg : NULL; list && !error;)
-		error = require_one(options, pmk_trim(strsep(&list, ",")));
-	return error;
 }
 
 static int parse_options(int argc, char **argv, struct options *options)
 {
-	int option, sources;
+	struct cli_parser parser;
+	int error;
 
-	while ((option = cli_next_option(argc, argv, "+:h", long_options)) != -1) {
-		int error = option < 0 ? option : take_option(options, option);
-
-		if (error)
-			return error;
-	}
-	if (optind < argc)
-		return pmk_fail(EINVAL, "doctor takes no '%s'; use --dtb, --kconfig or --root",
-				argv[optind]);
-	sources = (path_of(options, DTB) || path_of(options, KCONFIG)) + !!path_of(options, ROOT) +
-		  !!path_of(options, SNAPSHOT);
-	if (sources > 1)
+	cli_parser_start(&parser, &cli_doctor_usage, argc, argv);
+	error = cli_parse(&parser, take_option, options);
+	if (error)
+		return error;
+	if ((options->tree || options->config) + !!options->root + !!options->snapshot > 1)
 		return pmk_fail(EINVAL, "choose one of this machine (--snapshot), a copy (--root), "
 					"or files (--dtb, --kconfig)");
-	return 0;
+	return cli_output_spare(&options->output, options->config);
 }
 
 /* A terminal sees each CPU on one line that is rewritten; a log gets a line every two seconds. */
@@ -141,15 +127,14 @@ static int gather(const struct options *options, struct pmk_evidence *evidence)
 {
 	int error;
 
-	if (path_of(options, DTB) || path_of(options, KCONFIG))
-		return pmk_evidence_read_files(evidence, path_of(options, DTB),
-					       path_of(options, KCONFIG));
-	error = pmk_evidence_read_machine(evidence, path_of(options, ROOT));
-	if (error || path_of(options, ROOT))
+	if (options->tree || options->config)
+		return pmk_evidence_read_files(evidence, options->tree, options->config);
+	error = pmk_evidence_read_machine(evidence, options->root);
+	if (error || options->root)
 		return error;
 	error = pmk_examine(&evidence->arena, &evidence->machine, &evidence->exam, show_progress);
-	if (!error && path_of(options, SNAPSHOT))
-		error = pmk_snapshot_write(evidence, path_of(options, SNAPSHOT));
+	if (!error && options->snapshot)
+		error = pmk_snapshot_write(evidence, options->snapshot);
 	return error;
 }
 
@@ -158,11 +143,10 @@ static int check_requirements(const struct options *options, const struct pmk_di
 {
 	int status = 0;
 
-	fflush(stdout);
 	for (int i = 0; i < PMK_CAPABILITIES; i++) {
 		enum pmk_health health = diagnosis->verdicts[i].health;
 
-		if (!options->required[i] || health == PMK_HEALTH_OK ||
+		if (!(options->required & 1 << i) || health == PMK_HEALTH_OK ||
 		    (health == PMK_HEALTH_UNKNOWN && diagnosis->evidence->is_before_boot))
 			continue;
 		fprintf(stderr, "pmukit: %s is required, but is %s: %s\n", pmk_capability_names[i],
@@ -179,19 +163,20 @@ int cli_doctor(int argc, char **argv)
 	struct pmk_diagnosis diagnosis = { 0 };
 	int error = parse_options(argc, argv, &options), status;
 
-	if (!error && options.wants_help)
-		return fputs(help, stdout) < 0;
+	if (!error)
+		error = cli_output_open(&options.output, options.tree);
 	if (!error)
 		error = gather(&options, &evidence);
 	if (!error)
 		error = pmk_diagnose(&evidence, &diagnosis);
 	if (!error && options.as_json)
-		cli_doctor_write_json(&diagnosis);
+		cli_doctor_write_json(&diagnosis, options.output.stream);
 	else if (!error)
-		error = cli_doctor_write_text(&diagnosis);
-	if (!error && !options.as_json && path_of(&options, SNAPSHOT))
-		printf("\nSaved. To replay: pmukit doctor --root %s\n",
-		       path_of(&options, SNAPSHOT));
+		error = cli_doctor_write_text(&diagnosis, options.output.stream);
+	if (!error && !options.as_json && options.snapshot)
+		fprintf(options.output.stream, "\nSaved. To replay: pmukit doctor --root %s\n",
+			options.snapshot);
+	error = cli_output_close(&options.output, error);
 	status = error ? cli_finish(error) : check_requirements(&options, &diagnosis);
 	pmk_arena_free(&diagnosis.arena);
 	pmk_evidence_free(&evidence);

@@ -26,17 +26,17 @@ static void write_gaps(struct pmk_json *json, const char *key, const struct pmk_
 	pmk_json_begin_array(json, key);
 	for (size_t i = 0; i < gaps->count; i++) {
 		pmk_json_begin_object(json, NULL);
-		pmk_json_string(json, "what", gaps->items[i].what);
-		pmk_json_string(json, "why", gaps->items[i].why);
+		pmk_json_string(json, "name", gaps->items[i].what);
+		pmk_json_string(json, "reason", gaps->items[i].why);
 		pmk_json_end_object(json);
 	}
 	pmk_json_end_array(json);
 }
 
-void cli_doctor_write_json(const struct pmk_diagnosis *diagnosis)
+void cli_doctor_write_json(const struct pmk_diagnosis *diagnosis, FILE *stream)
 {
 	const struct pmk_evidence *evidence = diagnosis->evidence;
-	struct pmk_json json = { .stream = stdout };
+	struct pmk_json json = { .stream = stream };
 
 	pmk_json_begin_document(&json, "doctor");
 	pmk_json_begin_object(&json, "capabilities");

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* A diagnosis on standard output. */
+/* The forms of a diagnosis. */
 #ifndef PMUKIT_CLI_DOCTOR_OUTPUT_H
 #define PMUKIT_CLI_DOCTOR_OUTPUT_H
 
 #include "doctor/diagnosis.h"
 
-void cli_doctor_write_json(const struct pmk_diagnosis *diagnosis);
-int cli_doctor_write_text(struct pmk_diagnosis *diagnosis);
+#include <stdio.h>
+
+void cli_doctor_write_json(const struct pmk_diagnosis *diagnosis, FILE *stream);
+int cli_doctor_write_text(struct pmk_diagnosis *diagnosis, FILE *stream);
 
 #endif

@@ -36,7 +36,7 @@ static const char *describe_machine(struct pmk_diagnosis *diagnosis)
 		   evidence->container ? ", container" : "");
 }
 
-static int print_verdicts(const struct pmk_diagnosis *diagnosis, bool colour)
+static int print_verdicts(const struct pmk_diagnosis *diagnosis, bool colour, FILE *stream)
 {
 	static const char *const labels[PMK_CAPABILITIES] = { "counting", "long counting",
 							      "sampling", "user reads" };
@@ -50,33 +50,33 @@ static int print_verdicts(const struct pmk_diagnosis *diagnosis, bool colour)
 		pmk_table_text(&table, styles[verdict->health], pmk_health_names[verdict->health]);
 		pmk_table_text(&table, PMK_PLAIN, verdict->detail);
 	}
-	return pmk_table_print(&table, stdout);
+	return pmk_table_print(&table, stream);
 }
 
 static void print_finding(struct pmk_diagnosis *diagnosis, const struct pmk_finding *finding,
-			  bool is_second_guess, bool colour)
+			  bool is_second_guess, bool colour, FILE *stream)
 {
 	static const enum pmk_style styles[] = { PMK_RED, PMK_YELLOW, PMK_DIM };
 	char *lines = pmk_arena_copy(&diagnosis->arena, finding->fix);
 
-	putchar('\n');
+	fputc('\n', stream);
 	if (finding->alternative)
-		pmk_print_styled(stdout, PMK_BOLD, colour, is_second_guess ? "OR " : "EITHER ");
-	pmk_print_styled(stdout, styles[finding->severity], colour,
+		pmk_print_styled(stream, PMK_BOLD, colour, is_second_guess ? "OR " : "EITHER ");
+	pmk_print_styled(stream, styles[finding->severity], colour,
 			 pmk_severity_names[finding->severity]);
-	pmk_print_styled(stdout, PMK_BOLD, colour, say(": %s", finding->summary));
-	pmk_print_styled(stdout, PMK_DIM, colour, say(" [%s: %s]", finding->layer, finding->id));
-	putchar('\n');
-	pmk_print_wrapped(stdout, 2, finding->evidence);
+	pmk_print_styled(stream, PMK_BOLD, colour, say(": %s", finding->summary));
+	pmk_print_styled(stream, PMK_DIM, colour, say(" [%s: %s]", finding->layer, finding->id));
+	fputc('\n', stream);
+	pmk_print_wrapped(stream, 2, finding->evidence);
 	for (const char *label = "Fix:"; lines; label = "") {
-		printf("  %-5s", label);
-		pmk_print_styled(stdout, PMK_GREEN, colour, strsep(&lines, "\n"));
-		putchar('\n');
+		fprintf(stream, "  %-5s", label);
+		pmk_print_styled(stream, PMK_GREEN, colour, strsep(&lines, "\n"));
+		fputc('\n', stream);
 	}
 }
 
 static void print_gaps(struct pmk_diagnosis *diagnosis, const char *label,
-		       const struct pmk_gaps *gaps)
+		       const struct pmk_gaps *gaps, FILE *stream)
 {
 	const char *text = label;
 
@@ -90,29 +90,30 @@ static void print_gaps(struct pmk_diagnosis *diagnosis, const char *label,
 			text = say("%s %s (%s)%s", text, gap->what, gap->why, is_last ? "." : ";");
 	}
 	if (gaps->count)
-		pmk_print_wrapped(stdout, 0, text);
+		pmk_print_wrapped(stream, 0, text);
 }
 
-int cli_doctor_write_text(struct pmk_diagnosis *diagnosis)
+int cli_doctor_write_text(struct pmk_diagnosis *diagnosis, FILE *stream)
 {
 	const struct pmk_gaps *unread = &diagnosis->evidence->unread;
-	bool colour = pmk_wants_colour(stdout), has_guessed = false;
+	bool colour = pmk_wants_colour(stream), has_guessed = false;
 	int error;
 
-	pmk_print_wrapped(stdout, 0, describe_machine(diagnosis));
-	putchar('\n');
-	error = print_verdicts(diagnosis, colour);
+	pmk_print_wrapped(stream, 0, describe_machine(diagnosis));
+	fputc('\n', stream);
+	error = print_verdicts(diagnosis, colour, stream);
 	for (size_t i = 0; i < diagnosis->finding_count; i++) {
-		print_finding(diagnosis, &diagnosis->findings[i], has_guessed, colour);
+		print_finding(diagnosis, &diagnosis->findings[i], has_guessed, colour, stream);
 		has_guessed ^= diagnosis->findings[i].alternative != NULL;
 	}
 	if (!diagnosis->finding_count)
-		puts(diagnosis->verdicts[PMK_COUNTING].health == PMK_HEALTH_OK
-			     ? "\nNo fault found."
-			     : "\nNo fault found in the files; the counters were not tested.");
+		fputs(diagnosis->verdicts[PMK_COUNTING].health == PMK_HEALTH_OK
+			      ? "\nNo fault found.\n"
+			      : "\nNo fault found in the files; the counters were not tested.\n",
+		      stream);
 	if (diagnosis->not_run.count || unread->count)
-		putchar('\n');
-	print_gaps(diagnosis, "Not run:", &diagnosis->not_run);
-	print_gaps(diagnosis, "Not read:", unread);
+		fputc('\n', stream);
+	print_gaps(diagnosis, "Not run:", &diagnosis->not_run, stream);
+	print_gaps(diagnosis, "Not read:", unread, stream);
 	return error ? error : pmk_arena_check(&diagnosis->arena);
 }

@@ -5,36 +5,39 @@
 #include "base/table.h"
 #include "cause/cause.h"
 #include "cli/cli.h"
+#include "cli/output.h"
+#include "cli/parser.h"
 #include "perf/host.h"
 
 #include <pmukit/pmukit.h>
 
-enum {
-	JSON = 256,
-	ROOT
+static const struct cli_option options[] = {
+	CLI_HEADING("Options"), CLI_OPTION_ROOT, CLI_OPTION_JSON, CLI_OPTION_OUTPUT, { 0 },
 };
 
-static const struct option long_options[] = {
-	{ "root", required_argument, NULL, ROOT },
-	{ "json", no_argument, NULL, JSON },
-	{ "help", no_argument, NULL, 'h' },
-	{ 0 },
+const struct cli_usage cli_info_usage = {
+	.name = "info",
+	.summary = "show a machine's core types and PMUs",
+	.synopsis = "[OPTION]...",
+	.description = "Show a machine's CPUs, core types and PMUs. On this machine, also find how "
+		       "many counters there are, and how many are free.",
+	.options = options,
+	.examples = "# This machine\n"
+		    "pmukit info\n"
+		    "# The cores of a phone\n"
+		    "adb shell cat /proc/cpuinfo | pmukit info --root -\n",
+	.operand_hint = "another machine goes with --root",
 };
 
-static const char help[] =
-	"Usage: pmukit info [--root PATH] [--json]\n"
-	"Show a machine's CPUs, core types and PMUs, and test this machine's counters.\n"
-	"\n"
-	"      --root PATH   read another machine: a directory with copies of its proc/\n"
-	"                    and sys/, or its /proc/cpuinfo alone\n"
-	"      --json        as JSON\n"
-	"\n"
-	"Examples:\n"
-	"  pmukit info\n"
-	"  adb shell cat /proc/cpuinfo > phone.txt && pmukit info --root phone.txt\n";
+struct info_command {
+	const char *root;
+	bool as_json;
+	struct cli_output output;
+};
 
 struct info {
 	struct pmk_arena arena;
+	FILE *stream;
 	const struct pmk_machine *machine;
 	const struct pmk_probe *probes; /* NULL for another machine */
 	struct pmk_cpuset offline;
@@ -121,7 +124,7 @@ static void json_pmus(struct pmk_json *json, const struct info *info, const char
 static void write_json(const struct info *info)
 {
 	const struct pmk_machine *machine = info->machine;
-	struct pmk_json json = { .stream = stdout };
+	struct pmk_json json = { .stream = info->stream };
 
 	pmk_json_begin_document(&json, "info");
 	json_cpus(&json, "online_cpus", &machine->online);
@@ -211,35 +214,38 @@ static void add_pmu_rows(struct info *info, struct pmk_table *table)
 	}
 }
 
-static void print_paragraph(const char *text)
+static void print_paragraph(const struct info *info, const char *text)
 {
-	fputc('\n', stdout);
-	pmk_print_wrapped(stdout, 2, text);
+	fputc('\n', info->stream);
+	pmk_print_wrapped(info->stream, 2, text);
 }
 
 static int write_table(struct info *info)
 {
-	struct pmk_table table = { .alignment = "llll", .colour = pmk_wants_colour(stdout) };
+	struct pmk_table table = { .alignment = "llll", .colour = pmk_wants_colour(info->stream) };
 	int error;
 
 	add_cpu_rows(info, &table);
 	add_pmu_rows(info, &table);
-	error = pmk_table_print(&table, stdout);
+	error = pmk_table_print(&table, info->stream);
 	if (info->machine->ambiguity)
-		print_paragraph(pmk_arena_printf(&info->arena, "The core types are ambiguous: %s.",
+		print_paragraph(info,
+				pmk_arena_printf(&info->arena, "The core types are ambiguous: %s.",
 						 info->machine->ambiguity));
 	if (info->problem.id)
-		print_paragraph(info->problem.reason);
+		print_paragraph(info, info->problem.reason);
 	else if (info->user_access == 0)
 		print_paragraph(
-			"Programs read their counters by system calls. To let them read the "
-			"registers: sudo sysctl kernel.perf_user_access=1");
+			info, "Programs read their counters by system calls. To let them read the "
+			      "registers: sudo sysctl kernel.perf_user_access=1");
 	return error;
 }
 
-static int show(const struct pmk_machine *machine, const struct pmk_probe *probes, bool as_json)
+static int show(const struct pmk_machine *machine, const struct pmk_probe *probes,
+		const struct info_command *command)
 {
-	struct info info = { .machine = machine,
+	struct info info = { .stream = command->output.stream,
+			     .machine = machine,
 			     .probes = probes,
 			     .user_access = pmk_user_access(machine->root) };
 	int error = 0;
@@ -248,7 +254,7 @@ static int show(const struct pmk_machine *machine, const struct pmk_probe *probe
 		info.offline = machine->possible;
 	info.offline = pmk_cpuset_minus(&info.offline, &machine->online);
 	find_problem(&info);
-	if (as_json)
+	if (command->as_json)
 		write_json(&info);
 	else
 		error = write_table(&info);
@@ -256,18 +262,18 @@ static int show(const struct pmk_machine *machine, const struct pmk_probe *probe
 	return error;
 }
 
-static int show_copy(const char *root, bool as_json)
+static int show_copy(const struct info_command *command)
 {
 	struct pmk_machine machine;
-	int error = pmk_machine_read(&machine, root);
+	int error = pmk_machine_read(&machine, command->root);
 
 	if (!error)
-		error = show(&machine, NULL, as_json);
+		error = show(&machine, NULL, command);
 	pmk_machine_free(&machine);
 	return error;
 }
 
-static int show_host(bool as_json)
+static int show_host(const struct info_command *command)
 {
 	struct pmk_host *host;
 	int error = pmk_host_get(&host);
@@ -275,28 +281,32 @@ static int show_host(bool as_json)
 	if (error)
 		return error;
 	pmk_host_probe(host, PMK_PROBE_LONG | PMK_PROBE_FREE);
-	error = show(&host->machine, host->probes, as_json);
+	error = show(&host->machine, host->probes, command);
 	pmk_host_put(host);
 	return error;
 }
 
+static int take_option(void *context, struct cli_parser *parser, int id)
+{
+	struct info_command *command = context;
+
+	command->as_json |= id == 'j';
+	if (id == 'o')
+		command->output.path = parser->value;
+	return id == CLI_ROOT ? cli_take_input(parser, &command->root) : 0;
+}
+
 int cli_info(int argc, char **argv)
 {
-	const char *root = NULL;
-	bool as_json = false;
-	int option;
+	struct info_command command = { 0 };
+	struct cli_parser parser;
+	int error;
 
-	while ((option = cli_next_option(argc, argv, "+:h", long_options)) != -1) {
-		if (option < 0)
-			return cli_finish(option);
-		if (option == 'h')
-			return fputs(help, stdout) < 0;
-		root = option == ROOT ? optarg : root;
-		as_json |= option == JSON;
-	}
-	if (optind < argc)
-		return cli_finish(pmk_fail(EINVAL,
-					   "info takes no '%s'; another machine goes with --root",
-					   argv[optind]));
-	return cli_finish(root ? show_copy(root, as_json) : show_host(as_json));
+	cli_parser_start(&parser, &cli_info_usage, argc, argv);
+	error = cli_parse(&parser, take_option, &command);
+	if (!error)
+		error = cli_output_open(&command.output, command.root);
+	if (!error)
+		error = command.root ? show_copy(&command) : show_host(&command);
+	return cli_finish(cli_output_close(&command.output, error));
 }

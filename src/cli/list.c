@@ -8,58 +8,65 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/metric_options.h"
+#include "cli/output.h"
+#include "cli/parser.h"
 #include "metric/inputs.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
 enum {
-	CORE = 256,
-	ROOT,
-	EVENTS,
+	EVENTS = CLI_OWN_IDS,
 	METRICS,
 	CORES,
-	EVENT_FILE,
-	JSON
+	ALL,
+	NAMES
 };
 
 enum {
 	SHORT_DESCRIPTION = 80
 };
 
-static const struct option long_options[] = {
-	{ "core", required_argument, NULL, CORE },
-	{ "root", required_argument, NULL, ROOT },
-	{ "events", no_argument, NULL, EVENTS },
-	{ "metrics", no_argument, NULL, METRICS },
-	{ "cores", no_argument, NULL, CORES },
-	{ "all", no_argument, NULL, 'a' },
-	{ "long", no_argument, NULL, 'l' },
-	{ "event-file", required_argument, NULL, EVENT_FILE },
-	{ "json", no_argument, NULL, JSON },
-	{ "help", no_argument, NULL, 'h' },
+static const struct cli_option option_table[] = {
+	CLI_HEADING("Whose"),
+	CLI_OPTION_CORE("those of any core, such as cortex-a72"),
+	CLI_OPTION_ROOT,
+	CLI_OPTION_EVENT_FILE,
+	CLI_HEADING("What"),
+	CLI_FLAG(EVENTS, "events", "only events"),
+	CLI_FLAG(METRICS, "metrics", "only metrics"),
+	CLI_FLAG(CORES, "cores", "the cores that pmukit knows"),
+	CLI_FLAG(ALL, "all", "also what the core has, but cannot count here"),
+	CLI_HEADING("Output"),
+	{ 'v', "long", NULL, "whole descriptions, and formulas", .synonym = "long-desc" },
+	{ NAMES, "names", NULL, "one name a line, as -e, -M or --core take it",
+	  .synonym = "raw-dump" },
+	CLI_OPTION_JSON,
+	CLI_OPTION_OUTPUT,
 	{ 0 },
 };
 
-static const char help[] =
-	"Usage: pmukit list [OPTION]... [WORD]...\n"
-	"List the events and metrics of this machine; with WORDs, those that mention each.\n"
-	"\n"
-	"      --core NAME[:rXpY]    those of any core, such as cortex-a72\n"
-	"      --root DIR            those of another machine, from a copy of its /sys and /proc\n"
-	"      --events, --metrics   only these\n"
-	"      --cores               the cores that pmukit knows\n"
-	"  -a, --all                 also what the core has, but cannot count here\n"
-	"  -l, --long                whole descriptions, and formulas\n" CLI_EVENT_FILE_HELP
-	"      --json                as JSON\n"
-	"\n"
-	"Examples:\n"
-	"  pmukit list tlb refill\n"
-	"  pmukit list --core neoverse-v2 --metrics --long topdown\n";
+const struct cli_usage cli_list_usage = {
+	.name = "list",
+	.summary = "list the events and metrics of this machine or of any core",
+	.synopsis = "[OPTION]... [WORD]...",
+	.description = "List the events and metrics of this machine, by core type. With WORDs, "
+		       "list those that mention each; * and ? match in names.",
+	.options = option_table,
+	.examples = "# Search this machine's events and metrics\n"
+		    "pmukit list tlb refill\n"
+		    "# The top-down formulas of another core\n"
+		    "pmukit list --core neoverse-v2 --metrics --long topdown\n",
+	.operands = CLI_OPERANDS_ANYWHERE,
+};
 
 struct list_options {
+	struct listing *listing;
+	char **next_word;
 	const char *core, *root;
-	bool events, metrics, cores, as_json, wants_help;
+	const struct cli_option *form;
+	bool events, metrics, cores, as_json;
+	struct cli_output output;
 };
 
 bool listing_matches(const struct listing *listing, const char *name, const char *text)
@@ -84,16 +91,39 @@ void listing_describe(const struct listing *listing, struct pmk_table *table, co
 	pmk_table_cell(table, PMK_DIM, "%.*s ...", (int)length, text);
 }
 
+void listing_name(struct listing *listing, const char *name)
+{
+	if (!listing->shows_names || pmk_names_find(&listing->named, name))
+		return;
+	if (pmk_names_add(&listing->named, name, listing))
+		listing->arena.failed = true;
+	pmk_print_styled(listing->stream, PMK_PLAIN, false, name);
+	fputc('\n', listing->stream);
+}
+
+/* As people type it, and so that it needs no quotes. */
+static const char *core_word(struct listing *listing, const struct pmk_core *core)
+{
+	char *word = pmk_arena_copy(&listing->arena, pmk_core_name(core)), *end = word;
+
+	pmk_lower_case(word);
+	for (const char *letter = word; *letter; letter++)
+		if (!strchr("()", *letter))
+			*end++ = *letter == ' ' ? '-' : *letter;
+	*end = '\0';
+	return word;
+}
+
 int listing_print(struct listing *listing, const char *title, struct pmk_table *table)
 {
-	if (table->cell_count <= strlen(table->alignment)) {
+	if (listing->shows_names || table->cell_count <= strlen(table->alignment)) {
 		pmk_arena_free(&table->arena);
 		return 0;
 	}
-	fputs(listing->shown++ ? "\n" : "", stdout);
-	pmk_print_styled(stdout, PMK_BOLD, table->colour, title);
-	putchar('\n');
-	return pmk_table_print(table, stdout);
+	fputs(listing->shown++ ? "\n" : "", listing->stream);
+	pmk_print_styled(listing->stream, PMK_BOLD, table->colour, title);
+	fputc('\n', listing->stream);
+	return pmk_table_print(table, listing->stream);
 }
 
 static void write_core(struct pmk_json *json, const struct pmk_core *core, unsigned int events,
@@ -111,7 +141,8 @@ static void write_core(struct pmk_json *json, const struct pmk_core *core, unsig
 static int list_cores(struct listing *listing)
 {
 	static const char *const headings[] = { "name", "maker", "MIDR", "events", "metrics" };
-	struct pmk_table table = { .alignment = "lllrl", .colour = pmk_wants_colour(stdout) };
+	struct pmk_table table = { .alignment = "lllrl",
+				   .colour = pmk_wants_colour(listing->stream) };
 	const struct pmk_core *core;
 
 	if (listing->json)
@@ -132,6 +163,7 @@ static int list_cores(struct listing *listing)
 			write_core(listing->json, core, count, has_formulas);
 			continue;
 		}
+		listing_name(listing, core_word(listing, core));
 		pmk_table_text(&table, PMK_PLAIN, pmk_core_name(core));
 		pmk_table_text(&table, PMK_PLAIN, maker);
 		pmk_table_cell(&table, PMK_PLAIN, "0x%08x", pmk_core_midr(core));
@@ -146,8 +178,11 @@ static int list_cores(struct listing *listing)
 static void write_core_types(const struct listing *listing)
 {
 	pmk_json_begin_array(listing->json, "core_types");
-	for (size_t i = 0; i < listing->machine->cluster_count; i++)
-		pmk_json_string(listing->json, NULL, listing->machine->clusters[i].name);
+	for (size_t i = 0; i < listing->machine->cluster_count; i++) {
+		pmk_json_begin_object(listing->json, NULL);
+		pmk_json_string(listing->json, "name", listing->machine->clusters[i].name);
+		pmk_json_end_object(listing->json);
+	}
 	pmk_json_end_array(listing->json);
 }
 
@@ -157,9 +192,10 @@ static void print_remarks(struct listing *listing)
 	const char *remark = NULL;
 
 	if (!listing->shown)
-		puts(listing->is_real && !listing->shows_absent
-			     ? "Nothing matches that can be counted here; --all shows the rest."
-			     : "Nothing matches.");
+		fputs(listing->is_real && !listing->shows_absent
+			      ? "Nothing matches that can be counted here; --all shows the rest.\n"
+			      : "Nothing matches.\n",
+		      listing->stream);
 	if (machine && listing->is_real && !machine->core_pmu_count)
 		remark =
 			"This machine has no PMU: `pmukit info` says why, and --core NAME lists the "
@@ -170,14 +206,14 @@ static void print_remarks(struct listing *listing)
 			"The catalog has no list for this core, which need not have every event that "
 			"the architecture defines.";
 	if (remark) {
-		putchar('\n');
-		pmk_print_wrapped(stdout, 0, remark);
+		fputc('\n', listing->stream);
+		pmk_print_wrapped(listing->stream, 0, remark);
 	}
 }
 
 static int show(struct listing *listing, const struct list_options *options)
 {
-	struct pmk_json json = { .stream = stdout };
+	struct pmk_json json = { .stream = listing->stream };
 	int error = 0;
 
 	listing->json = options->as_json ? &json : NULL;
@@ -193,7 +229,7 @@ static int show(struct listing *listing, const struct list_options *options)
 		error = list_metrics(listing);
 	if (options->as_json)
 		pmk_json_end_document(&json);
-	else if (!error)
+	else if (!error && !listing->shows_names)
 		print_remarks(listing);
 	listing->json = NULL;
 	return error ? error : pmk_arena_check(&listing->arena);
@@ -240,38 +276,61 @@ static int show_machine(struct listing *listing, const struct list_options *opti
 	return error;
 }
 
+static int take_option(void *context, struct cli_parser *parser, int id)
+{
+	struct list_options *options = context;
+
+	switch (id) {
+	case CLI_OPERAND:
+		*options->next_word++ = parser->value;
+		return 0;
+	case CLI_CORE:
+		return cli_take_once(parser, &options->core);
+	case CLI_ROOT:
+		return cli_take_input(parser, &options->root);
+	case CLI_EVENT_FILE:
+		return load_event_file(parser->value);
+	case 'o':
+		options->output.path = parser->value;
+		return 0;
+	case 'j':
+	case NAMES:
+		options->as_json = id == 'j';
+		options->listing->shows_names = id == NAMES;
+		return cli_take_exclusive(parser, &options->form);
+	default:
+		options->events |= id == EVENTS;
+		options->metrics |= id == METRICS;
+		options->cores |= id == CORES;
+		options->listing->shows_absent |= id == ALL;
+		options->listing->is_long |= id == 'v';
+		return 0;
+	}
+}
+
 static int run(struct listing *listing, int argc, char **argv)
 {
-	struct list_options options = { 0 };
 	char **words = pmk_arena_alloc(&listing->arena, argc, sizeof(*words));
-	int error = 0;
+	struct list_options options = { .listing = listing, .next_word = words };
+	struct cli_parser parser;
+	int error;
 
 	listing->words = words;
-	while (words && !error && optind < argc) {
-		int option = cli_next_option(argc, argv, "+:alh", long_options);
-
-		if (option == -1 && optind < argc)
-			*words++ = argv[optind++];
-		options.core = option == CORE ? optarg : options.core;
-		options.root = option == ROOT ? optarg : options.root;
-		options.events |= option == EVENTS;
-		options.metrics |= option == METRICS;
-		options.cores |= option == CORES;
-		options.as_json |= option == JSON;
-		options.wants_help |= option == 'h';
-		listing->shows_absent |= option == 'a';
-		listing->is_long |= option == 'l';
-		error = option == EVENT_FILE ? load_event_file(optarg) : option < -1 ? option : 0;
-	}
-	if (!words || error)
-		return words ? error : pmk_out_of_memory();
-	if (options.wants_help)
-		return fputs(help, stdout);
-	if (options.core && options.root)
-		return pmk_fail(EINVAL, "--core and --root cannot go together");
+	cli_parser_start(&parser, &cli_list_usage, argc, argv);
+	error = words ? cli_parse(&parser, take_option, &options) : pmk_out_of_memory();
+	if (!error && options.core && options.root)
+		error = pmk_fail(EINVAL, "--core and --root cannot go together");
+	if (!error)
+		error = cli_output_open(&options.output, options.root);
+	if (error)
+		return error;
+	listing->stream = options.output.stream;
 	if (options.cores)
-		return show(listing, &options);
-	return options.core ? show_core(listing, &options) : show_machine(listing, &options);
+		error = show(listing, &options);
+	else
+		error = options.core ? show_core(listing, &options)
+				     : show_machine(listing, &options);
+	return cli_output_close(&options.output, error);
 }
 
 int cli_list(int argc, char **argv)
@@ -279,6 +338,7 @@ int cli_list(int argc, char **argv)
 	struct listing listing = { 0 };
 	int error = run(&listing, argc, argv);
 
+	pmk_names_free(&listing.named);
 	pmk_arena_free(&listing.arena);
 	return cli_finish(error);
 }

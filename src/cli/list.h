@@ -4,6 +4,7 @@
 #define PMUKIT_CLI_LIST_H
 
 #include "base/json.h"
+#include "base/names.h"
 #include "base/table.h"
 #include "machine/machine.h"
 #include "metric/book.h"
@@ -17,9 +18,11 @@ struct listing {
 	struct pmk_metric_core *cores;
 
 	char *const *words; /* to search for; ends with NULL */
-	bool shows_absent, is_long;
+	bool shows_absent, is_long, shows_names;
+	FILE *stream;
 	struct pmk_json *json; /* NULL for tables */
 	size_t shown;
+	struct pmk_names named;
 };
 
 /* Whether each word is in the name or the text, in any letter case; "*" and "?" match in names. */
@@ -28,7 +31,10 @@ bool listing_matches(const struct listing *listing, const char *name, const char
 /* A cell with the start of a description, or with --long all of it. */
 void listing_describe(const struct listing *listing, struct pmk_table *table, const char *text);
 
-/* Prints the table under its title, unless it has no row but for its headings. */
+/* With --names, prints the name if it is new. It must last as long as the listing. */
+void listing_name(struct listing *listing, const char *name);
+
+/* Prints the table under its title, unless it has only headings or --names was given. */
 int listing_print(struct listing *listing, const char *title, struct pmk_table *table);
 
 int list_events(struct listing *listing);

@@ -155,7 +155,8 @@ static void write_entry(const struct listing *listing, const struct entry *entry
 		pmk_json_bool(json, "available", counts);
 		write_code(json, code_of(encoding));
 		pmk_json_string(json, "event", counts ? encoding->real_name : NULL);
-		pmk_json_string(json, "note", counts ? encoding->caveat : encoding->absent.reason);
+		pmk_json_string(json, "reason", counts ? NULL : encoding->absent.reason);
+		pmk_json_string(json, "note", counts ? encoding->caveat : NULL);
 		pmk_json_end_object(json);
 	}
 	pmk_json_end_array(json);
@@ -173,10 +174,11 @@ static const char *in_lower_case(struct listing *listing, const char *name)
 static void add_row(struct listing *listing, struct pmk_table *table, const struct entry *entry,
 		    bool is_alias)
 {
+	const char *name = is_alias ? entry->name : in_lower_case(listing, entry->name);
 	const char *text = entry->description;
 
-	pmk_table_text(table, PMK_PLAIN,
-		       is_alias ? entry->name : in_lower_case(listing, entry->name));
+	listing_name(listing, name);
+	pmk_table_text(table, PMK_PLAIN, name);
 	for (size_t i = 0; i + 2 < strlen(table->alignment); i++) {
 		const struct pmk_encoding *encoding = &entry->encodings[i];
 		const char *offer = encoding->absent.reason
@@ -205,7 +207,7 @@ static int show_entries(struct entries *entries, const char *key, const char *ti
 	struct listing *listing = entries->listing;
 	size_t clusters = PMK_MIN(listing->machine->cluster_count, strlen(columns) - 2);
 	struct pmk_table table = { .alignment = columns + strlen(columns) - 2 - clusters,
-				   .colour = pmk_wants_colour(stdout) };
+				   .colour = pmk_wants_colour(listing->stream) };
 
 	pmk_names_free(&entries->known);
 	if (listing->json) {
@@ -233,13 +235,14 @@ static void add_other(struct listing *listing, struct pmk_table *table, const ch
 		pmk_json_string(listing->json, NULL, name);
 		return;
 	}
+	listing_name(listing, name);
 	pmk_table_text(table, PMK_PLAIN, name);
 	pmk_table_text(table, PMK_DIM, text);
 }
 
 static int list_others(struct listing *listing)
 {
-	struct pmk_table table = { .alignment = "ll", .colour = pmk_wants_colour(stdout) };
+	struct pmk_table table = { .alignment = "ll", .colour = pmk_wants_colour(listing->stream) };
 	const struct pmk_machine *machine = listing->machine;
 	const struct pmk_software_event *software;
 	char **names;

@@ -30,6 +30,19 @@ static const char *formula_of(const struct pmk_book_entry *entry)
 	return entry && !is_unsure ? entry->definition.formula : NULL;
 }
 
+static const char *copy_word(const struct shelf *shelf, const char *words)
+{
+	return pmk_arena_printf(&shelf->listing->arena, "%.*s", (int)pmk_word_length(words), words);
+}
+
+/* -M also takes a metric's groups. */
+static void name_metric(const struct shelf *shelf, const struct pmk_metric_definition *metric)
+{
+	listing_name(shelf->listing, metric->name);
+	for (const char *group = metric->groups; *group; group = pmk_next_word(group))
+		listing_name(shelf->listing, copy_word(shelf, group));
+}
+
 static void write_metric(const struct shelf *shelf, const struct pmk_metric_definition *metric)
 {
 	struct pmk_json *json = shelf->listing->json;
@@ -40,9 +53,7 @@ static void write_metric(const struct shelf *shelf, const struct pmk_metric_defi
 	pmk_json_string(json, "description", metric->description);
 	pmk_json_begin_array(json, "groups");
 	for (const char *group = metric->groups; *group; group = pmk_next_word(group))
-		pmk_json_string(json, NULL,
-				pmk_arena_printf(&shelf->listing->arena, "%.*s",
-						 (int)pmk_word_length(group), group));
+		pmk_json_string(json, NULL, copy_word(shelf, group));
 	pmk_json_end_array(json);
 	pmk_json_begin_array(json, "per_core_type");
 	for (size_t i = 0; i < shelf->listing->core_count; i++) {
@@ -52,7 +63,7 @@ static void write_metric(const struct shelf *shelf, const struct pmk_metric_defi
 		pmk_json_string(json, "name", shelf->books[i].core.name);
 		pmk_json_bool(json, "available", is_available(shelf, entry));
 		pmk_json_string(json, "formula", formula_of(entry));
-		pmk_json_string(json, "note", entry ? entry->obstacle.reason : NULL);
+		pmk_json_string(json, "reason", entry ? entry->obstacle.reason : NULL);
 		pmk_json_end_object(json);
 	}
 	pmk_json_end_array(json);
@@ -98,9 +109,9 @@ static void add_metric(const struct shelf *shelf, struct pmk_table *table,
 		write_metric(shelf, metric);
 		return;
 	}
+	name_metric(shelf, metric);
 	pmk_table_text(table, PMK_PLAIN, metric->name);
-	pmk_table_cell(table, PMK_DIM, "%.*s", (int)pmk_word_length(metric->groups),
-		       metric->groups);
+	pmk_table_text(table, PMK_DIM, copy_word(shelf, metric->groups));
 	pmk_table_text(table, PMK_YELLOW,
 		       available == listing->core_count ? NULL
 		       : available			? where
@@ -138,7 +149,8 @@ static bool is_in_earlier_book(const struct shelf *shelf, size_t book, const cha
 
 int list_metrics(struct listing *listing)
 {
-	struct pmk_table table = { .alignment = "llll", .colour = pmk_wants_colour(stdout) };
+	struct pmk_table table = { .alignment = "llll",
+				   .colour = pmk_wants_colour(listing->stream) };
 	struct shelf shelf = { .listing = listing };
 	int error = open_books(&shelf);
 
@@ -146,6 +158,8 @@ int list_metrics(struct listing *listing)
 		return error;
 	if (listing->json)
 		pmk_json_begin_array(listing->json, "metrics");
+	if (listing_matches(listing, "topdown", NULL))
+		listing_name(listing, "topdown");
 	pmk_table_text(&table, PMK_DIM, NULL);
 	pmk_table_text(&table, PMK_DIM, "group");
 	pmk_table_end_row(&table);

@@ -1,54 +1,112 @@
 /* SPDX-License-Identifier: MIT */
 /* The pmukit command: picks the subcommand. */
+#include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "base/util.h"
 #include "cli/cli.h"
+#include "cli/usage.h"
 
 #include <pmukit/pmukit.h>
 
 #include <string.h>
 
-static const struct command {
-	const char *name;
-	int (*run)(int argc, char **argv);
-	const char *summary;
-} commands[] = {
-	{ "stat", cli_stat, "count the events of a command, a process or CPUs" },
-	{ "record", cli_record, "sample a command, a process or CPUs into a profile" },
-	{ "report", cli_report, "show a profile: tables, flame graph, JSON, pprof" },
-	{ "compare", cli_compare, "compare commands or saved results, and gate CI on the change" },
-	{ "metrics", cli_metrics, "compute metrics from saved counts" },
-	{ "list", cli_list, "list the events and metrics of this machine or of any core" },
-	{ "info", cli_info, "show a machine's core types and PMUs" },
-	{ "doctor", cli_doctor, "say why the counters do not work, and how to fix it" },
+enum {
+	TEXT_COLUMN = 17
 };
 
-static void print_usage(FILE *stream)
+static const struct command {
+	const struct cli_usage *usage;
+	int (*run)(int argc, char **argv);
+} commands[] = {
+	{ &cli_stat_usage, cli_stat },	     { &cli_record_usage, cli_record },
+	{ &cli_report_usage, cli_report },   { &cli_compare_usage, cli_compare },
+	{ &cli_metrics_usage, cli_metrics }, { &cli_list_usage, cli_list },
+	{ &cli_info_usage, cli_info },	     { &cli_doctor_usage, cli_doctor },
+};
+
+static void print_help(FILE *stream)
 {
 	fputs("Usage: pmukit COMMAND [OPTION]...\n"
-	      "The Arm Performance Monitor Unit: a number is right, or it says why it is not.\n\n",
+	      "Count and profile programs with the Arm Performance Monitor Unit. A number is\n"
+	      "right, or it says why it is not.\n"
+	      "\n"
+	      "Commands:\n",
 	      stream);
 	for (size_t i = 0; i < PMK_ARRAY_SIZE(commands); i++)
-		fprintf(stream, "  %-9s %s\n", commands[i].name, commands[i].summary);
-	fputs("\n'pmukit COMMAND --help' gives its options and examples.\n", stream);
+		cli_print_row(stream, commands[i].usage->name, TEXT_COLUMN,
+			      commands[i].usage->summary);
+	cli_print_row(stream, "help", TEXT_COLUMN, "show a command's options and examples");
+	fputs("\nOptions:\n", stream);
+	cli_print_row(stream, "-h, --help", TEXT_COLUMN, "show this help");
+	cli_print_row(stream, "    --version", TEXT_COLUMN, "show the version");
+	fputs("\n"
+	      "Examples:\n"
+	      "  # Check that the counters work\n"
+	      "  pmukit doctor\n"
+	      "  # Count a program\n"
+	      "  pmukit stat -- ./benchmark\n"
+	      "  # Find where it spends its cycles\n"
+	      "  pmukit record -g -- ./benchmark && pmukit report\n"
+	      "  # Learn more of a command\n"
+	      "  pmukit help stat\n"
+	      "\n"
+	      "More: man pmukit\n",
+	      stream);
+}
+
+static const struct command *find_command(const char *name)
+{
+	for (size_t i = 0; i < PMK_ARRAY_SIZE(commands); i++)
+		if (strcmp(name, commands[i].usage->name) == 0)
+			return &commands[i];
+	return NULL;
+}
+
+static int fail_unknown(const char *word)
+{
+	static const char *const own_words[] = { "help", "version", "--help", "--version" };
+	struct pmk_suggestion suggestion = { .typed = word };
+	const char *kind = *word == '-' ? "option" : "command";
+
+	for (size_t i = 0; i < PMK_ARRAY_SIZE(commands); i++)
+		pmk_suggestion_offer(&suggestion, commands[i].usage->name);
+	for (size_t i = 0; i < PMK_ARRAY_SIZE(own_words); i++)
+		pmk_suggestion_offer(&suggestion, own_words[i]);
+	if (*suggestion.best)
+		return pmk_fail_unknown(kind, &suggestion);
+	return pmk_fail(EINVAL, "unknown %s '%s' (see --help)", kind, word);
+}
+
+static bool asks_for_help(const char *word)
+{
+	return !strcmp(word, "help") || !strcmp(word, "--help") || !strcmp(word, "-h");
+}
+
+static int help(const char *topic)
+{
+	const struct command *command = topic ? find_command(topic) : NULL;
+
+	if (command)
+		cli_print_help(command->usage, stdout);
+	else if (!topic || asks_for_help(topic))
+		print_help(stdout);
+	else
+		return fail_unknown(topic);
+	return 0;
 }
 
 static int run(int argc, char **argv)
 {
-	struct pmk_suggestion suggestion = { .typed = argv[0] };
+	const struct command *command = find_command(argv[0]);
 
-	for (size_t i = 0; i < PMK_ARRAY_SIZE(commands); i++) {
-		if (strcmp(argv[0], commands[i].name) == 0)
-			return commands[i].run(argc, argv);
-		pmk_suggestion_offer(&suggestion, commands[i].name);
-	}
-	if (strcmp(argv[0], "--version") == 0 || strcmp(argv[0], "version") == 0)
-		printf("pmukit %s\n", pmk_version());
-	else if (!strcmp(argv[0], "--help") || !strcmp(argv[0], "-h") || !strcmp(argv[0], "help"))
-		print_usage(stdout);
-	else
-		return cli_finish(pmk_fail_unknown("command", &suggestion));
+	if (command)
+		return command->run(argc, argv);
+	if (asks_for_help(argv[0]))
+		return cli_finish(help(argv[1]));
+	if (strcmp(argv[0], "--version") != 0 && strcmp(argv[0], "version") != 0)
+		return cli_finish(fail_unknown(argv[0]));
+	printf("pmukit %s\n", pmk_version());
 	return 0;
 }
 
@@ -57,12 +115,9 @@ int main(int argc, char **argv)
 	int status;
 
 	if (argc < 2) {
-		print_usage(stderr);
+		print_help(stderr);
 		return CLI_EXIT_TROUBLE;
 	}
-	if (argc > 2 && strcmp(argv[1], "help") == 0)
-		status = run(2, (char *[]){ argv[2], "--help", NULL });
-	else
-		status = run(argc - 1, argv + 1);
+	status = run(argc - 1, argv + 1);
 	return status ? status : cli_finish(pmk_flush(stdout, "to standard output"));
 }

@@ -5,11 +5,6 @@
 
 #include "count/machine_metrics.h"
 
-#define CLI_METRICS_HELP \
-	"  -M, --metrics LIST        metrics, groups, topdown, NAME=FORMULA or @FILE\n"
-#define CLI_EVENT_FILE_HELP \
-	"      --event-file [CORE=]PATH  more events and metrics, from Arm's or perf's JSON\n"
-
 /* Adds one -M to a request that starts as NULL. "@FILE" has one item on each line. */
 int cli_add_metrics(struct pmk_arena *arena, const char **request, const char *argument);
 

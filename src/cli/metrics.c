@@ -7,19 +7,16 @@
 #include "base/error.h"
 #include "cli/cli.h"
 #include "cli/metric_options.h"
+#include "cli/output.h"
+#include "cli/parser.h"
 #include "metric/inputs.h"
 #include "result/build.h"
 #include "result/json.h"
 #include "result/text.h"
 
 enum {
-	CORE = 256,
-	FROM,
-	PMU,
-	EVENT_FILE,
-	PRINT_EVENTS,
-	STRICT,
-	JSON
+	PMU = CLI_OWN_IDS,
+	PRINT_EVENTS
 };
 
 /* The fewest of any core that Arm gives formulas for. */
@@ -27,40 +24,45 @@ enum {
 	USUAL_COUNTERS = 6
 };
 
-static const struct option long_options[] = {
-	{ "core", required_argument, NULL, CORE },
-	{ "from", required_argument, NULL, FROM },
-	{ "pmu", required_argument, NULL, PMU },
-	{ "metrics", required_argument, NULL, 'M' },
-	{ "event-file", required_argument, NULL, EVENT_FILE },
-	{ "print-events", no_argument, NULL, PRINT_EVENTS },
-	{ "strict", no_argument, NULL, STRICT },
-	{ "json", no_argument, NULL, JSON },
-	{ "help", no_argument, NULL, 'h' },
+static const struct cli_option options[] = {
+	CLI_HEADING("The counts"),
+	{ 'i', "input", "FILE", "the saved counts; - is standard input", .synonym = "from" },
+	CLI_OPTION_CORE("whose counts they are, if the file does not say"),
+	CLI_VALUE(PMU, "pmu", "NAME", "use this PMU's counts, of several in the file"),
+	CLI_HEADING("What to compute"),
+	CLI_OPTION_METRICS,
+	CLI_OPTION_EVENT_FILE,
+	CLI_HEADING("Output"),
+	CLI_FLAG(PRINT_EVENTS, "print-events", "read nothing, and print what perf must count"),
+	CLI_OPTION_JSON,
+	CLI_OPTION_OUTPUT,
+	CLI_OPTION_STRICT,
 	{ 0 },
 };
 
-static const char help[] =
-	"Usage: pmukit metrics [--core NAME[:rXpY]] --from FILE [OPTION]...\n"
-	"Compute metrics from the output of `pmukit stat --json` or of `perf stat -x`.\n"
-	"\n"
-	"      --from FILE           the counts; - is standard input\n"
-	"      --core NAME[:rXpY]    whose counts they are, if the file does not say\n"
-	"      --pmu NAME            use this PMU's counts, of several in the file\n" CLI_METRICS_HELP
-	"                            (the default is all that the counts allow)\n" CLI_EVENT_FILE_HELP
-	"      --print-events        in place of --from: print what `perf stat -e` must count\n"
-	"      --strict              exit with 3 unless every metric of -M is exact\n"
-	"      --json                as JSON\n"
-	"\n"
-	"Example:\n"
-	"  events=$(pmukit metrics --core neoverse-v2 -M topdown --print-events)\n"
-	"  perf stat -x, -o counts.csv -e \"$events\" ./program\n"
-	"  pmukit metrics --core neoverse-v2 -M topdown --from counts.csv\n";
+const struct cli_usage cli_metrics_usage = {
+	.name = "metrics",
+	.summary = "compute metrics from saved counts",
+	.synopsis = "[OPTION]... [-i] FILE\n"
+		    "[OPTION]... --core CORE -M METRICS --print-events",
+	.description = "Compute metrics from the output of 'pmukit stat --json' or 'perf stat -x', "
+		       "on any machine. Without -M, compute all that the counts allow.",
+	.options = options,
+	.examples = "# All that a saved result allows\n"
+		    "pmukit metrics counts.json\n"
+		    "# Top-down, where only perf may run\n"
+		    "events=$(pmukit metrics --core neoverse-v3 -M topdown --print-events)\n"
+		    "perf stat -x, -o counts.csv -e \"$events\" ./benchmark\n"
+		    "pmukit metrics --core neoverse-v3 -M topdown --from counts.csv\n",
+	.operands = CLI_OPERANDS_ANYWHERE,
+};
 
 struct metrics_command {
 	struct pmk_arena arena;
 	const char *core, *from, *pmu, *request;
-	bool prints_events, is_strict, as_json, wants_help;
+	const struct cli_option *form;
+	bool prints_events, is_strict, as_json;
+	struct cli_output output;
 	enum pmk_status worst;
 };
 
@@ -91,7 +93,7 @@ static int print_events(struct metrics_command *command)
 	if (!error && !*events)
 		error = pmk_fail(ENOENT, "there is nothing to count");
 	if (!error)
-		puts(events);
+		fprintf(command->output.stream, "%s\n", events);
 	pmk_selection_close(&selection);
 	return error;
 }
@@ -130,7 +132,8 @@ static size_t drop_uncounted(struct pmk_scope *scope)
 static int write_table(const struct metrics_command *command, struct pmk_result *result,
 		       const struct pmk_metric_core *types, int type_count)
 {
-	bool colour = pmk_wants_colour(stdout);
+	FILE *stream = command->output.stream;
+	bool colour = pmk_wants_colour(stream);
 	size_t dropped = 0;
 	int error = 0;
 
@@ -139,32 +142,36 @@ static int write_table(const struct metrics_command *command, struct pmk_result 
 	if (!command->request && result->total)
 		dropped = drop_uncounted(result->total);
 	for (int i = 0; i < type_count; i++) {
-		fputs(i ? " and the " : "\nMetrics of the ", stdout);
-		pmk_print_styled(stdout, PMK_BOLD, colour, types[i].name);
+		fputs(i ? " and the " : "\nMetrics of the ", stream);
+		pmk_print_styled(stream, PMK_BOLD, colour, types[i].name);
 	}
-	puts(":");
+	fputs(":\n", stream);
 	if (result->total)
-		error = pmk_print_metrics(result->total, NULL, stdout, colour);
+		error = pmk_print_metrics(result->total, NULL, stream, colour);
 	if (!error)
-		error = pmk_print_region_metrics(result, stdout, colour);
+		error = pmk_print_region_metrics(result, stream, colour);
 	if (!error)
-		error = pmk_print_reasons(result, stdout, colour);
+		error = pmk_print_reasons(result, stream, colour);
 	if (dropped)
-		printf("\n  %zu more need events that are not in the file: -M NAME says which.\n",
-		       dropped);
-	putchar('\n');
+		fprintf(stream,
+			"\n  %zu more need events that are not in the file: -M NAME says which.\n",
+			dropped);
+	fputc('\n', stream);
 	return error;
 }
 
 static void write_json(const struct pmk_result *result, const struct pmk_metric_core *types,
-		       int type_count)
+		       int type_count, FILE *stream)
 {
-	struct pmk_json json = { .stream = stdout };
+	struct pmk_json json = { .stream = stream };
 
 	pmk_json_begin_document(&json, "metrics");
 	pmk_json_begin_array(&json, "core_types");
-	for (int i = 0; i < type_count; i++)
-		pmk_json_string(&json, NULL, types[i].name);
+	for (int i = 0; i < type_count; i++) {
+		pmk_json_begin_object(&json, NULL);
+		pmk_json_string(&json, "name", types[i].name);
+		pmk_json_end_object(&json);
+	}
 	pmk_json_end_array(&json);
 	pmk_json_result(&json, result);
 	pmk_json_end_document(&json);
@@ -206,41 +213,50 @@ static int compute(struct metrics_command *command, struct pmk_result *result)
 	command->worst = worst_metric(result);
 	if (!command->as_json)
 		return write_table(command, result, types, count);
-	write_json(result, types, count);
+	write_json(result, types, count, command->output.stream);
 	return 0;
 }
 
-static int take_option(struct metrics_command *command, int option)
+static int take_option(void *context, struct cli_parser *parser, int id)
 {
-	command->core = option == CORE ? optarg : command->core;
-	command->from = option == FROM ? optarg : command->from;
-	command->pmu = option == PMU ? optarg : command->pmu;
-	command->prints_events |= option == PRINT_EVENTS;
-	command->is_strict |= option == STRICT;
-	command->as_json |= option == JSON;
-	command->wants_help |= option == 'h';
-	if (option == 'M')
-		return cli_add_metrics(&command->arena, &command->request, optarg);
-	if (option == EVENT_FILE)
-		return load_event_file(optarg);
-	return option < 0 ? option : 0;
+	struct metrics_command *command = context;
+
+	switch (id) {
+	case CLI_OPERAND:
+	case 'i':
+		return cli_take_once(parser, &command->from);
+	case CLI_CORE:
+		return cli_take_once(parser, &command->core);
+	case PMU:
+		return cli_take_once(parser, &command->pmu);
+	case 'M':
+		return cli_add_metrics(&command->arena, &command->request, parser->value);
+	case CLI_EVENT_FILE:
+		return load_event_file(parser->value);
+	case 'o':
+		command->output.path = parser->value;
+		return 0;
+	case 'j':
+	case PRINT_EVENTS:
+		command->as_json = id == 'j';
+		command->prints_events = id == PRINT_EVENTS;
+		return cli_take_exclusive(parser, &command->form);
+	default:
+		command->is_strict |= id == CLI_STRICT;
+		return 0;
+	}
 }
 
-static int run(struct metrics_command *command, int argc, char **argv)
+static int run(struct metrics_command *command)
 {
 	struct pmk_result *result;
-	int option, exit_status, error = 0;
+	int exit_status, error;
 
-	while (!error && (option = cli_next_option(argc, argv, "+:M:h", long_options)) != -1)
-		error = take_option(command, option);
-	if (error || command->wants_help)
-		return error ? error : fputs(help, stdout);
-	if (optind < argc)
-		return pmk_fail(EINVAL,
-				"metrics takes no '%s': a file goes with --from, a metric with -M",
-				argv[optind]);
 	if (command->prints_events)
-		return print_events(command);
+		return command->from ? pmk_fail(EINVAL,
+						"--print-events takes no '%s': metrics go with -M",
+						command->from)
+				     : print_events(command);
 	if (!command->from)
 		return pmk_fail(EINVAL, "give the counts with --from FILE; `pmukit stat -M` counts "
 					"metrics, and `pmukit list --metrics` lists them");
@@ -256,11 +272,16 @@ static int run(struct metrics_command *command, int argc, char **argv)
 int cli_metrics(int argc, char **argv)
 {
 	struct metrics_command command = { 0 };
-	int status = cli_finish(run(&command, argc, argv));
+	struct cli_parser parser;
+	int error;
 
+	cli_parser_start(&parser, &cli_metrics_usage, argc, argv);
+	error = cli_parse(&parser, take_option, &command);
+	if (!error)
+		error = cli_output_open(&command.output, command.from);
+	if (!error)
+		error = run(&command);
+	error = cli_output_close(&command.output, error);
 	pmk_arena_free(&command.arena);
-	if (status || !command.is_strict || command.worst == PMK_EXACT)
-		return status;
-	fprintf(stderr, "pmukit: --strict: a metric is %s\n", pmk_status_name(command.worst));
-	return CLI_EXIT_UNMET;
+	return error || !command.is_strict ? cli_finish(error) : cli_check_strict(command.worst);
 }

@@ -21,7 +21,8 @@ struct record_command {
 	struct cli_child child;
 	struct pmk_recorder recorder;
 	int wakeups;
-	int unmet; /* with its message, if the profile is empty or not as exact as required */
+	int unmet; /* with its message, if the profile is empty */
+	enum pmk_status worst;
 };
 
 static void print_paragraph(struct pmk_arena *arena, int indent, const char *id, const char *text)
@@ -104,9 +105,7 @@ static void conclude(struct record_command *command, const struct pmk_sample_sum
 	if (!samples)
 		command->unmet = pmk_fail(ENODATA, "the profile of %s is empty: %s [%s]",
 					  first->name, first->reason, first->reason_id);
-	else if (command->options.is_strict && worst != PMK_EXACT)
-		command->unmet =
-			pmk_fail(ENODATA, "--strict: the profile is %s", pmk_status_name(worst));
+	command->worst = worst;
 }
 
 /* Returns when the command has ended or, if there is none, the target has or the user says so. */
@@ -209,6 +208,8 @@ static int run(struct record_command *command)
 	status = cli_finish(error ? error : command->unmet);
 	if (!error && command->unmet)
 		status = CLI_EXIT_UNMET;
+	if (!status && command->options.is_strict)
+		status = cli_check_strict(command->worst);
 	error = pmk_recorder_close(&command->recorder);
 	if (!status)
 		status = cli_finish(error);
@@ -225,9 +226,7 @@ int cli_record(int argc, char **argv)
 	struct record_command command = { .arguments = argv, .wakeups = -1 };
 	int status = cli_finish(cli_record_parse(argc, argv, &command.options));
 
-	if (!status && command.options.wants_help)
-		cli_record_print_help();
-	else if (!status)
+	if (!status)
 		status = run(&command);
 	pmk_arena_free(&command.options.arena);
 	return command.child.wait_status ? cli_pass_on(command.child.wait_status) : status;

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/metric_options.h"
+#include "cli/parser.h"
 #include "cli/target.h"
 
 #include <string.h>
@@ -17,82 +18,92 @@ enum {
 };
 
 enum {
-	CALL_GRAPH = 256,
-	EVENT_FILE,
-	ALL_USER,
-	ALL_KERNEL,
-	STRICT
+	CALL_GRAPH = CLI_OWN_IDS
 };
 
-static const struct option long_options[] = {
-	{ "event", required_argument, NULL, 'e' },
-	{ "event-file", required_argument, NULL, EVENT_FILE },
-	{ "count", required_argument, NULL, 'c' },
-	{ "freq", required_argument, NULL, 'F' },
-	{ "call-graph", required_argument, NULL, CALL_GRAPH },
-	{ "all-user", no_argument, NULL, ALL_USER },
-	{ "all-kernel", no_argument, NULL, ALL_KERNEL },
-	{ "mmap-pages", required_argument, NULL, 'm' },
-	{ "all-cpus", no_argument, NULL, 'a' },
-	{ "cpu", required_argument, NULL, 'C' },
-	{ "pid", required_argument, NULL, 'p' },
-	{ "tid", required_argument, NULL, 't' },
-	{ "output", required_argument, NULL, 'o' },
-	{ "no-inherit", no_argument, NULL, 'i' },
-	{ "quiet", no_argument, NULL, 'q' },
-	{ "strict", no_argument, NULL, STRICT },
-	{ "help", no_argument, NULL, 'h' },
+static const struct cli_choice call_graphs[] = {
+	{ PMK_STACKS_FRAME_POINTER, { "fp" }, "by frame pointer, and link register for a leaf" },
+	{ PMK_STACKS_COPY,
+	  { "dwarf" },
+	  "for code without frame pointers; it copies 8192 bytes of stack, or dwarf,BYTES" },
 	{ 0 },
 };
 
-void cli_record_print_help(void)
-{
-	fputs("Usage: pmukit record [OPTION]... [--] COMMAND [ARGUMENT]...\n"
-	      "       pmukit record [OPTION]... -a | -C CPUS | -p PIDS | -t TIDS [-- COMMAND]\n"
-	      "Sample into a perf.data file, and hold the samples against the counter.\n"
-	      "\n"
-	      "What to sample:\n"
-	      "  -e, --event LIST          default: cycles or, if they fail, the CPU clock\n"
-	      "      --all-user            user mode alone; --all-kernel: the kernel alone\n"
-	      "  -a, --all-cpus            everything on every CPU\n"
-	      "  -C, --cpu CPUS            everything on these CPUs, such as 0-3,6\n"
-	      "  -p, --pid PIDS            processes that are running; -t, --tid: threads\n"
-	      "  -i, --no-inherit          not the threads and processes that start later\n" CLI_EVENT_FILE_HELP
-	      "How:\n"
-	      "  -F, --freq HZ             about so many samples a second (4000), or max\n"
-	      "  -c, --count PERIOD        or one every PERIOD events\n"
-	      "  -g                        with stacks, by frame pointer\n"
-	      "      --call-graph MODE     fp, or dwarf[,BYTES] for code without them\n"
-	      "  -m, --mmap-pages SIZE     each CPU's buffer: pages, or bytes as in 512K, 8M\n"
-	      "Output:\n"
-	      "  -o, --output FILE         default: perf.data; an earlier one becomes FILE.old\n"
-	      "  -q, --quiet               print nothing about a profile that is exact\n"
-	      "      --strict              exit with 3 unless it is exact, as an empty one does\n"
-	      "\n"
-	      "Examples:\n"
-	      "  pmukit record -g -- ./server --selftest && pmukit report\n"
-	      "  pmukit record -e inst_retired:u -c 100000 --call-graph dwarf -- ./benchmark\n"
-	      "  pmukit record -p 1234 -F 999 -- sleep 10\n",
-	      stdout);
-}
+static const struct cli_option option_table[] = {
+	CLI_HEADING("What to sample"),
+	CLI_OPTION_EVENTS("default: cycles or, if they fail, the CPU clock"),
+	CLI_OPTION_EVENT_FILE,
+	CLI_OPTIONS_LEVELS,
+	CLI_OPTIONS_TARGET,
+	CLI_HEADING("How"),
+	CLI_VALUE('F', "freq", "HZ", "so many samples a second, or max; default: 4000"),
+	CLI_VALUE('c', "count", "PERIOD", "or one every PERIOD events"),
+	CLI_FLAG('g', NULL, "with stacks, as by --call-graph fp"),
+	{ CALL_GRAPH, "call-graph", "MODE", "with stacks", .choices = call_graphs },
+	CLI_VALUE('m', "mmap-pages", "SIZE", "each CPU's buffer: pages, or bytes as in 512K, 8M"),
+	CLI_HEADING("Output"),
+	CLI_VALUE('o', "output", "FILE", "default: perf.data; an earlier one becomes FILE.old"),
+	CLI_FLAG('q', "quiet", "print nothing about a profile that is exact"),
+	CLI_OPTION_STRICT,
+	{ 0 },
+};
 
-static int take_call_graph(struct cli_record_options *options, const char *argument)
+const struct cli_usage cli_record_usage = {
+	.name = "record",
+	.summary = "sample a command, a process or CPUs into a profile",
+	.synopsis = "[OPTION]... [--] COMMAND [ARGUMENT]...\n"
+		    "[OPTION]... -a | -C CPUS | -p PIDS | -t TIDS [-- COMMAND]",
+	.description = "Sample into a perf.data file, and hold the samples against the counter. "
+		       "With -a, -C, -p or -t, a command only sets how long to sample.",
+	.options = option_table,
+	.examples = "# Profile a program, with stacks\n"
+		    "pmukit record -g -- ./benchmark && pmukit report\n"
+		    "# Every 100,000th instruction, in code without frame pointers\n"
+		    "pmukit record -e instructions:u -c 100000 --call-graph dwarf -- ./benchmark\n"
+		    "# A running server, for ten seconds\n"
+		    "pmukit record -p \"$(pidof server)\" -F 999 -- sleep 10\n",
+	.operands = CLI_COMMAND_LAST,
+};
+
+struct request {
+	struct cli_record_options *options;
+	struct cli_target target;
+	const struct cli_option *rate;
+};
+
+static int take_call_graph(struct cli_record_options *options, const struct cli_parser *parser)
 {
-	char *size = pmk_arena_copy(&options->arena, argument);
-	const char *mode = strsep(&size, ",");
+	char *size = pmk_arena_copy(&options->arena, parser->value);
+	int stacks = cli_take_choice(parser, strsep(&size, ","));
 	uint64_t bytes = 0;
 	int error = 0;
 
-	if (strcasecmp(mode, "dwarf") != 0 && (size || strcasecmp(mode, "fp") != 0))
+	if (stacks < 0)
+		return stacks;
+	if (size && stacks != PMK_STACKS_COPY)
 		return pmk_fail(EINVAL, "--call-graph takes fp, dwarf or dwarf,BYTES, not '%s'",
-				argument);
+				parser->value);
 	if (size)
 		error = cli_parse_number("--call-graph dwarf,", size, 8, PMK_MAX_STACK_BYTES,
 					 &bytes);
-	options->sampling.stacks =
-		strcasecmp(mode, "fp") == 0 ? PMK_STACKS_FRAME_POINTER : PMK_STACKS_COPY;
+	options->sampling.stacks = stacks;
 	options->sampling.stack_bytes = bytes;
 	return error;
+}
+
+static int take_rate(struct request *request, const struct cli_parser *parser, int id)
+{
+	struct pmk_sampling *sampling = &request->options->sampling;
+	int error = cli_take_exclusive(parser, &request->rate);
+
+	if (error)
+		return error;
+	if (id == 'c')
+		return cli_take_number(parser, 1, INT64_MAX, &sampling->period);
+	sampling->frequency = INT32_MAX;
+	return strcasecmp(parser->value, "max") == 0
+		       ? 0
+		       : cli_take_number(parser, 1, INT32_MAX, &sampling->frequency);
 }
 
 static int take_buffer_size(struct cli_record_options *options, const char *argument)
@@ -118,73 +129,73 @@ static int take_buffer_size(struct cli_record_options *options, const char *argu
 	return 0;
 }
 
-static int take_option(struct cli_record_options *options, struct cli_target *target, int option)
+static int take_option(void *context, struct cli_parser *parser, int id)
 {
-	struct pmk_sampling *sampling = &options->sampling;
+	struct request *request = context;
+	struct cli_record_options *options = request->options;
 
-	switch (option) {
+	switch (id) {
 	case 'e':
-		options->events = cli_joined(&options->arena, options->events, optarg);
+		options->events = cli_joined(&options->arena, options->events, parser->value);
 		return 0;
-	case EVENT_FILE:
-		return load_event_file(optarg);
+	case CLI_EVENT_FILE:
+		return load_event_file(parser->value);
 	case 'c':
-		return cli_parse_number("-c", optarg, 1, INT64_MAX, &sampling->period);
 	case 'F':
-		sampling->frequency = INT32_MAX;
-		return strcasecmp(optarg, "max") == 0
-			       ? 0
-			       : cli_parse_number("-F", optarg, 1, INT32_MAX, &sampling->frequency);
+		return take_rate(request, parser, id);
 	case 'g':
-		return sampling->stacks ? 0 : take_call_graph(options, "fp");
+		if (!options->sampling.stacks)
+			options->sampling.stacks = PMK_STACKS_FRAME_POINTER;
+		return 0;
 	case CALL_GRAPH:
-		return take_call_graph(options, optarg);
+		return take_call_graph(options, parser);
 	case 'm':
-		return take_buffer_size(options, optarg);
+		return take_buffer_size(options, parser->value);
 	case 'a':
 	case 'C':
 	case 'p':
 	case 't':
-		return cli_take_target(target, option, optarg);
+		return cli_take_target(&request->target, id, parser->value);
 	case 'o':
-		options->output_path = optarg;
-		return *optarg ? 0 : pmk_fail(EINVAL, "-o needs the name of a file");
+		options->output_path = parser->value;
+		return 0;
 	case 'i':
 		options->target.flags = PMK_EXISTING_THREADS;
 		return 0;
 	default:
-		options->target.levels |= option == ALL_USER ? PMK_USER : 0;
-		options->target.levels |= option == ALL_KERNEL ? PMK_KERNEL : 0;
-		options->is_quiet |= option == 'q';
-		options->is_strict |= option == STRICT;
-		options->wants_help |= option == 'h';
-		return option < 0 ? option : 0;
+		options->target.levels |= id == CLI_ALL_USER ? PMK_USER : 0;
+		options->target.levels |= id == CLI_ALL_KERNEL ? PMK_KERNEL : 0;
+		options->is_quiet |= id == 'q';
+		options->is_strict |= id == CLI_STRICT;
+		return 0;
 	}
 }
 
 int cli_record_parse(int argc, char **argv, struct cli_record_options *options)
 {
-	struct cli_target target = { .arena = &options->arena, .options = &options->target };
-	int option, error = 0;
+	struct request request = { options, .target = { .arena = &options->arena,
+							.options = &options->target } };
+	struct cli_parser parser;
+	int error;
 
 	*options = (struct cli_record_options){
 		.target = { .size = sizeof(struct pmk_options), .flags = PMK_FOLLOW_CHILDREN },
 		.sampling.size = sizeof(struct pmk_sampling),
 		.output_path = "perf.data",
 	};
-	while (!error && (option = cli_next_option(argc, argv, "+:e:c:F:gm:aC:p:t:io:qh",
-						   long_options)) != -1)
-		error = take_option(options, &target, option);
-	if (error || options->wants_help)
+	cli_parser_start(&parser, &cli_record_usage, argc, argv);
+	error = cli_parse(&parser, take_option, &request);
+	if (error)
 		return error;
-	options->command = optind < argc ? &argv[optind] : NULL;
-	options->samples_command = !target.letter;
+	options->command = parser.command;
+	options->samples_command = !request.target.letter;
 	if (options->samples_command && !options->command)
 		return pmk_fail(
 			EINVAL,
 			"nothing to sample: give a command, or -a, -C, -p or -t (see --help)");
-	if (options->sampling.period && options->sampling.frequency)
-		return pmk_fail(EINVAL, "-c and -F cannot go together");
+	if (strcmp(options->output_path, "-") == 0)
+		return pmk_fail(EINVAL, "a profile cannot go to standard output, as its head is "
+					"rewritten at each flush: name a file with -o");
 	error = cli_check_event_files_here();
 	return error ? error : pmk_arena_check(&options->arena);
 }

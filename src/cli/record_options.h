@@ -17,12 +17,9 @@ struct cli_record_options {
 	const char *output_path;
 	bool is_strict;
 	bool is_quiet;
-	bool wants_help;
 };
 
 /* Free the arena also after a failure. */
 int cli_record_parse(int argc, char **argv, struct cli_record_options *options);
-
-void cli_record_print_help(void);
 
 #endif

@@ -126,26 +126,30 @@ void cli_report_json_event(const struct cli_report *report, struct pmk_json *jso
 		write_rows(report, json, event, "rows", report->columns);
 }
 
+/* The texts are a list of their own, as in every other kind of document. */
+static void write_warnings(struct pmk_json *json, const struct pmk_pool *warnings, bool as_ids)
+{
+	pmk_json_begin_array(json, as_ids ? "warning_ids" : "warnings");
+	for (size_t i = 0; i < warnings->count; i++) {
+		const struct pmk_warning *warning = warnings->items[i];
+
+		pmk_json_string(json, NULL, as_ids ? warning->id : warning->text);
+	}
+	pmk_json_end_array(json);
+}
+
 void cli_report_json_head(const struct cli_report *report, struct pmk_json *json)
 {
 	const struct pmk_profile *profile = &report->profile;
 
 	pmk_json_begin_document(json, "report");
 	pmk_json_string(json, "file", profile->options.path);
-	pmk_json_string(json, "command", profile->origin.command);
+	pmk_json_string(json, "command_line", profile->origin.command);
 	pmk_json_string(json, "host", profile->origin.host);
 	pmk_json_string(json, "arch", profile->origin.arch);
-	pmk_json_u64(json, "duration_ns", profile->origin.duration_ns);
-	pmk_json_begin_array(json, "warnings");
-	for (size_t i = 0; i < profile->warnings.count; i++) {
-		const struct pmk_warning *warning = profile->warnings.items[i];
-
-		pmk_json_begin_object(json, NULL);
-		pmk_json_string(json, "id", warning->id);
-		pmk_json_string(json, "text", warning->text);
-		pmk_json_end_object(json);
-	}
-	pmk_json_end_array(json);
+	pmk_json_u64(json, "elapsed_ns", profile->origin.duration_ns);
+	write_warnings(json, &profile->warnings, false);
+	write_warnings(json, &profile->warnings, true);
 }
 
 int cli_report_json(const struct cli_report *report)

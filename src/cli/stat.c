@@ -182,18 +182,11 @@ int cli_stat(int argc, char **argv)
 	int error = cli_stat_parse(argc, argv, &command.options);
 	int status;
 
-	if (!error && command.options.wants_help)
-		cli_stat_print_help();
-	else if (!error)
+	if (!error)
 		error = run(&command);
 	pmk_arena_free(&command.options.arena);
 	status = cli_finish(error);
 	if (command.report.ending.wait_status)
 		return cli_pass_on(command.report.ending.wait_status);
-	if (!status && command.options.is_strict && command.worst != PMK_EXACT) {
-		fprintf(stderr, "pmukit: --strict: a value is %s\n",
-			pmk_status_name(command.worst));
-		return CLI_EXIT_UNMET;
-	}
-	return status;
+	return status || !command.options.is_strict ? status : cli_check_strict(command.worst);
 }

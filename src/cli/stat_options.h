@@ -17,10 +17,8 @@ struct cli_stat_options {
 	cli_stat_writer *write;
 	bool is_prometheus; /* in place of `write` */
 	bool is_strict;
-	bool wants_help;
 };
 
 int cli_stat_parse(int argc, char **argv, struct cli_stat_options *options);
-void cli_stat_print_help(void);
 
 #endif

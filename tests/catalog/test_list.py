@@ -66,7 +66,7 @@ def test_branches_shows_its_real_event_or_offers_a_substitute(tmp_path):
                    (A76, "armv8_cortex_a76", BASICS | {"br_retired": 0x21}))
     taken_only, absent, whole = on_each(root, "branches")
     assert (taken_only["event"], taken_only["note"]) == ("PC_WRITE_RETIRED", "taken branches only")
-    assert not absent["available"] and "the nearest is BR_PRED" in absent["note"]
+    assert not absent["available"] and "the nearest is BR_PRED" in absent["reason"]
     assert (whole["event"], whole["note"]) == ("BR_RETIRED", None)
 
 

@@ -24,7 +24,8 @@ def test_events_are_arms_and_no_others(shared_data):
         if "cpuid" in data:
             expected[data["cpu"]] = {event["name"]: event["code"] for event in data["events"]
                                      if "name" in event and "code" in event}
-            assert document("list", "--core", data["cpuid"], "none")["core_types"] == [data["cpu"]]
+            by_midr = document("list", "--core", data["cpuid"], "none")
+            assert by_midr["core_types"] == [{"name": data["cpu"]}]
     assert len(expected) == 49
     for core, events in telemetry(shared_data):
         for each in [core, "Neoverse V3AE"] if core == "Neoverse V3" else [core]:

@@ -100,7 +100,7 @@ def test_runs_that_perf_appended(tmp_path):
     for name, counts in ("a.csv", [10, 11, 12]), ("b.csv", [20, 21]):
         (tmp_path / name).write_text("".join(f"# started on X\n\n{n};;cycles\n" for n in counts))
     subjects = document("compare", "a.csv", "b.csv", cwd=tmp_path)["quantities"][0]["per_subject"]
-    assert [(each["runs"], each["mean"]) for each in subjects] == [(3, 11), (2, 20.5)]
+    assert [(each["run_count"], each["mean"]) for each in subjects] == [(3, 11), (2, 20.5)]
 
 
 @pytest.mark.parametrize("name, status", [
@@ -122,7 +122,7 @@ def test_commands_take_turns_after_their_warm_up(tmp_path):
     result = document("compare", "-e", "page-faults:u", "-r", "3", "-w", "1",
                       "printf a >> order", "printf b >> order; echo noise", cwd=tmp_path)
     assert (tmp_path / "order").read_text() == "ab" "ba" "ab" "ba"
-    assert [each["runs"] for each in result["quantities"][0]["per_subject"]] == [3, 3]
+    assert [each["run_count"] for each in result["quantities"][0]["per_subject"]] == [3, 3]
 
 
 def test_commands_between_dashes_keep_their_arguments(tmp_path):
@@ -156,7 +156,8 @@ def test_the_last_interval_of_an_unfinished_run_is_not_its_total(saved):
 def test_a_result_of_schema_1_keeps_opening():
     sample = paths.ROOT / "tests/samples/metrics-v1.json"
     quantities = document("compare", sample, sample)["quantities"]
-    runs = {(each["name"], each["region"]): each["per_subject"][1]["runs"] for each in quantities}
+    runs = {(each["name"], each["region"]): each["per_subject"][1]["run_count"]
+            for each in quantities}
     assert {runs[name, region] for name in ("time", "ipc") for region in (None, "loop")} == {2}
 
 
@@ -183,7 +184,6 @@ def test_progress_is_shown_on_a_terminal_only():
 @pytest.mark.parametrize("arguments, message", [
     (["true"], "two or more"),
     (["true", "absent.json"], "cannot read absent.json"),
-    (["true", "no-such-command"], "cannot run 'no-such-command'"),
     (["true", " "], "a command is empty"),
     (["--fail-if", "cycles"], "column 7: expected a limit"),
     (["--fail-if", "cycles>2"], "column 9: expected %"),

@@ -202,7 +202,7 @@ def test_a_plain_copy_is_judged_by_its_files_and_nothing_is_called_ok(stage):
     seen = stage([A53] * 2, ONE_PMU, files={
         "snapshot.json": None, "sys/firmware/fdt": compile_tree(board(pmu(interrupts="")))})
     assert verdicts(seen) == "unknown degraded broken unknown"
-    assert seen["not_run"][0]["what"] == "all live tests"
+    assert seen["not_run"][0]["name"] == "all live tests"
 
 
 def test_a_copy_may_have_its_tree_in_proc(stage):
@@ -219,7 +219,7 @@ def test_a_partial_copy_says_what_it_lacks_and_its_paranoid_level_counts(stage):
         "proc/self/status": None, "proc/sys/kernel/perf_event_paranoid": "4\n"})
     assert alarms(seen) == {"permission": "error"}
     assert {"the kernel's PMUs", "the device tree or ACPI tables"} <= {
-        gap["what"] for gap in seen["not_read"]}
+        gap["name"] for gap in seen["not_read"]}
 
 
 def test_a_snapshot_of_version_1_still_opens():

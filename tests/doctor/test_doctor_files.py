@@ -206,7 +206,7 @@ def test_a_trees_text_cannot_drive_the_terminal(options):
 
 @pytest.mark.parametrize("arguments, words", [
     ("--require samplign", "did you mean 'sampling'"), ("--require all", "takes counting,"),
-    ("--dtb a --root b", "choose one"), ("--dtb a --dtb b", "one path"), ("x.dtb", "use --dtb"),
+    ("--dtb a --root b", "choose one"), ("--dtb a --dtb b", "one value"), ("x.dtb", "use --dtb"),
     ("--root /nonexistent", "/nonexistent")])
 def test_bad_usage(arguments, words):
     refused = doctor(*arguments.split())

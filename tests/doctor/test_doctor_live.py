@@ -83,8 +83,8 @@ def test_a_low_paranoid_level_limits_nothing(out, level):
 def test_what_a_user_may_not_run_is_not_run(out):
     live = out["level3"].json()
     assert alarms(live) == {"permission": "error"}
-    assert [gap["what"] for gap in live["not_run"]] == ["all tests of CPU 0-1"]
-    assert [gap["what"] for gap in live["not_read"]] == ["the kernel log"]
+    assert [gap["name"] for gap in live["not_run"]] == ["all tests of CPU 0-1"]
+    assert [gap["name"] for gap in live["not_read"]] == ["the kernel log"]
     assert {cpu["interrupt"] for cpu in live["tests"]["cpus"]} == {"not-run"}
 
 
@@ -106,7 +106,7 @@ def test_held_counters_are_counted_and_their_holder_named(out):
 def test_cpus_outside_the_affinity_are_left_alone(out):
     live = out["one-cpu"].check().json()
     assert [cpu["outcome"] for cpu in live["tests"]["cpus"]] == ["not-allowed", "ran"]
-    assert live["not_run"][0]["what"] == "all tests of CPU 0"
+    assert live["not_run"][0]["name"] == "all tests of CPU 0"
 
 
 def test_only_a_long_run_shows_progress(out):

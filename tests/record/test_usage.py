@@ -12,7 +12,7 @@ from support import paths
     ("-F fast true", "-F takes a whole number"),
     ("-c 10 -F 10 true", "cannot go together"),
     ("-a -p 1 true", "cannot go together"),
-    ("--call-graph lbr true", "fp, dwarf"),
+    ("--call-graph lbr true", "fp or dwarf"),
     ("--call-graph dwarf,70000 true", "65,528"),
     ("-m 2G true", "up to 1G"),
     ("-m 1x true", "such as 512K"),

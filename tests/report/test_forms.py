@@ -27,7 +27,7 @@ def test_the_table_weighs_by_period_and_counts_recursion_once(shop):
 
 
 @pytest.mark.parametrize("options, rows", [
-    ("--inclusive -n 1", [["0.00%", "100.00%", "0", "libshop.so", "start"],
+    ("--inclusive --top 1", [["0.00%", "100.00%", "0", "libshop.so", "start"],
                           ["(3 more; --top 0 shows all)"]]),
     ("-g -S cop", [["25.00%", "libshop.so", "<- parse"], ["12.50%", "libshop.so", "<- render"]]),
     ("--sort thread", [["68.75%", "5", "shop (2)"], ["31.25%", "5", "shop (1)"]]),
@@ -101,11 +101,11 @@ def test_pprof(shop, tmp_path):
 @pytest.mark.parametrize("options, message", [
     ("--sort symbl", "did you mean 'symbol'"),
     ("--event cycels:u", "did you mean 'cycles:u'"),
-    ("--json --html", "choose one of"),
+    ("--json --html", "cannot go together"),
     ("--top many", "whole number"),
     ("--symfs /nowhere", "--symfs: cannot open /nowhere"),
-    ("other.data", "takes one profile"),
-    ("-o {shop}", "would replace the profile"),
+    ("other.data", "takes one file"),
+    ("-o {shop}", "would replace the input"),
     ("--json -o /dev/full", "No space left"),
     ("--pprof -o /dev/full", "No space left"),
 ])

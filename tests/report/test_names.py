@@ -68,7 +68,7 @@ def test_a_rebuilt_binary_is_reported_and_not_read(build_library, tmp_path, json
         document = json_of(records, home=home)
         assert samples_of(document) == {name: 1}
         assert warnings_of(document) == ["build-id-mismatch"]
-        assert digits in document["warnings"][0]["text"]
+        assert digits in document["warnings"][0]
 
 
 def test_without_a_build_id_a_newer_binary_is_suspect(build_library, tmp_path, json_of):

@@ -25,7 +25,7 @@ def samples_of(document: Any, table: str = "symbols") -> dict[str, int]:
 
 
 def warnings_of(document: Any) -> list[str]:
-    return [warning["id"] for warning in document["warnings"]]
+    return list(document["warning_ids"])
 
 
 def stacks_of(folded: Outcome) -> dict[str, int]:

@@ -73,7 +73,7 @@ function drawStatus() {
     ["Shortfall", event.shortfall && amount(event.shortfall)],
     ["Lost", grouped(event.lost)],
     ["Throttled", event.throttled && grouped(event.throttled)],
-    ["Duration", profile.duration_ns && duration(profile.duration_ns)],
+    ["Duration", profile.elapsed_ns && duration(profile.elapsed_ns)],
     ["Threads", grouped(event.threads.length)],
   ];
   $("status").className = `card ${event.status}`;
@@ -82,7 +82,7 @@ function drawStatus() {
     ? "Nothing was lost or throttled." : "The samples add up to the counter's total.");
   $("remarks").replaceChildren(
     ...(event.note ? [element("li", `Note: ${event.note}`)] : []),
-    ...profile.warnings.map(warning => element("li", `Warning: ${warning.text}`, "warning")));
+    ...profile.warnings.map(warning => element("li", `Warning: ${warning}`, "warning")));
   $("facts").replaceChildren(...facts.filter(([, value]) => value).map(([name, value]) => {
     const fact = element("div");
     fact.append(element("dt", name), element("dd", value));
@@ -262,7 +262,7 @@ function showEvent(event) {
 $("title").textContent = profile.file.split("/").pop();
 document.title = `${$("title").textContent} · pmukit`;
 $("origin").textContent = $("origin").title =
-  [profile.host, profile.arch, profile.command].filter(Boolean).join("  ·  ");
+  [profile.host, profile.arch, profile.command_line].filter(Boolean).join("  ·  ");
 $("events").hidden = profile.events.length < 2;
 $("search").oninput = () => search($("search").value);
 $("reset").onclick = () => zoomTo(state.root);

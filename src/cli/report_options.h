@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* The command line of `pmukit report`. */
+#ifndef PMUKIT_CLI_REPORT_OPTIONS_H
+#define PMUKIT_CLI_REPORT_OPTIONS_H
+
+#include "cli/output.h"
+#include "cli/report.h"
+
+struct cli_report_form {
+	int id; /* of the option that asks for it */
+	int (*write)(const struct cli_report *report);
+	bool is_of_stacks; /* so it has inlined functions even if only leaves were recorded */
+	const char *suffix;
+};
+
+struct cli_report_request {
+	struct cli_report report;
+	struct pmk_profile_options profile;
+	const struct cli_report_form *form;
+	const char *event; /* or NULL */
+	struct cli_output output;
+	bool no_inline;
+	bool is_strict;
+};
+
+/* It also checks the paths, so that a wrong one shows before a long read. */
+int cli_report_parse(int argc, char **argv, struct cli_report_request *request);
+
+#endif
