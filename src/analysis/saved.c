@@ -45,21 +45,20 @@ static int read_ours(const char *path, char *text, struct pmk_result **result, i
 	return error;
 }
 
+static char *skip_space(char *text)
+{
+	return text + strspn(text, " \t\n");
+}
+
 /* Skips what the program wrote to the same stream before our JSON, or a title. */
 static char *find_document(char *text)
 {
-	for (char *line = text; line; line = strchr(line + 1, '\n')) {
-		char *brace = line + strspn(line, " \t\n");
+	char *first = skip_space(text);
 
-		if (*brace == '{' &&
-		    pmk_starts_with(brace + 1 + strspn(brace + 1, " \t\n"), "\"schema\""))
-			return brace;
-		if (!*brace)
-			break;
-		line = brace;
-	}
-	text += strspn(text, " \t\n");
-	return *text == '{' ? text : NULL;
+	for (char *line = first; *line; line = skip_space(line + strcspn(line, "\n")))
+		if (*line == '{' && pmk_starts_with(skip_space(line + 1), "\"schema\""))
+			return line;
+	return *first == '{' ? first : NULL;
 }
 
 int read_saved(const char *path, struct pmk_result **result, int *exit_status)

@@ -92,46 +92,67 @@ static bool take_hex(char **text, uint64_t *number)
 	return true;
 }
 
+static void add_kernel_symbol(struct pmk_symbols *symbols, char *type, bool with_modules)
+{
+	struct pmk_symbol symbol = { .is_open = true };
+	char *name, *end;
+
+	if (!take_hex(&type, &symbol.start) || !symbol.start || !strchr("TtWw", *type) || !*type)
+		return;
+	name = type + 1 + strspn(type + 1, " \t");
+	end = name + strcspn(name, " \t");
+	if (end == name || *name == '$' || (*end && !with_modules))
+		return;
+	*end = '\0';
+	symbol.name = pmk_arena_copy(&symbols->names, name);
+	symbol.end = symbol.start + PMK_MIN(LONGEST_KERNEL_FUNCTION, ~symbol.start);
+	symbol.rank = *type == 'T' ? 2 : *type == 't';
+	pmk_symbols_add(symbols, symbol);
+}
+
+static void add_jit_symbol(struct pmk_symbols *symbols, char *line)
+{
+	struct pmk_symbol symbol = { .rank = symbols->count };
+
+	if (!take_hex(&line, &symbol.start) || !take_hex(&line, &symbol.end))
+		return;
+	symbol.end += symbol.start;
+	symbol.name = pmk_arena_copy(&symbols->names, line);
+	pmk_symbols_add(symbols, symbol);
+}
+
+struct lines {
+	FILE *file;
+	char *buffer, *rest;
+	size_t size;
+};
+
+/* Trimmed, whatever ends it. At the end of the file it frees the buffer and gives NULL. */
+static char *next_line(struct lines *lines)
+{
+	if (!lines->rest) {
+		if (getline(&lines->buffer, &lines->size, lines->file) <= 0) {
+			free(lines->buffer);
+			return NULL;
+		}
+		lines->rest = lines->buffer;
+	}
+	return pmk_trim(strsep(&lines->rest, "\r"));
+}
+
 void pmk_symbols_read_kallsyms(struct pmk_symbols *symbols, FILE *file, bool with_modules)
 {
-	char *line = NULL;
-	size_t size = 0;
+	struct lines lines = { .file = file };
 
-	while (getline(&line, &size, file) > 0) {
-		struct pmk_symbol symbol = { .is_open = true };
-		char *type = pmk_trim(line), *name, *end;
-
-		if (!take_hex(&type, &symbol.start) || !symbol.start || !strchr("TtWw", *type) ||
-		    !*type)
-			continue;
-		name = type + 1 + strspn(type + 1, " \t");
-		end = name + strcspn(name, " \t");
-		if (end == name || *name == '$' || (*end && !with_modules))
-			continue;
-		*end = '\0';
-		symbol.name = pmk_arena_copy(&symbols->names, name);
-		symbol.end = symbol.start + PMK_MIN(LONGEST_KERNEL_FUNCTION, ~symbol.start);
-		symbol.rank = *type == 'T' ? 2 : *type == 't';
-		pmk_symbols_add(symbols, symbol);
-	}
-	free(line);
+	for (char *line; (line = next_line(&lines));)
+		add_kernel_symbol(symbols, line, with_modules);
 }
 
 void pmk_symbols_read_jit_map(struct pmk_symbols *symbols, FILE *file)
 {
-	char *line = NULL;
-	size_t size = 0;
+	struct lines lines = { .file = file };
 
 	symbols->by_rank = true;
-	while (getline(&line, &size, file) > 0) {
-		struct pmk_symbol symbol = { .rank = symbols->count };
-		char *rest = pmk_trim(line);
-
-		if (!take_hex(&rest, &symbol.start) || !take_hex(&rest, &symbol.end))
-			continue;
-		symbol.end += symbol.start;
-		symbol.name = pmk_arena_copy(&symbols->names, rest);
-		pmk_symbols_add(symbols, symbol);
-	}
-	free(line);
+	for (char *line; (line = next_line(&lines));)
+		add_jit_symbol(symbols, line);
 }

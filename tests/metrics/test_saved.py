@@ -155,7 +155,7 @@ def test_mistakes_are_named(arguments, rows, message):
     assert message in refusal("metrics", "--from", "-", *arguments, input=rows)
 
 
-@pytest.mark.parametrize("before", ["warning: the program wrote this\n", '{"level": "info"}\r\n\r\n'])
+@pytest.mark.parametrize("before", ["warning: low on tea\n", '{"level": "info"}\r\n\r\n'])
 def test_the_programs_own_errors_may_come_before_our_json(before):
     saved = (paths.ROOT / "tests/samples/stat-v1.json").read_text()
     assert metrics(before + saved, "a76", "ipc") == metrics(saved, "a76", "ipc")

@@ -119,7 +119,7 @@ def test_a_jit_map_names_generated_code_and_later_lines_win(tmp_path, json_of):
     assert warnings_of(json_of(records, "--symfs", tmp_path)) == ["jit-map-missing"]
     (tmp_path / "tmp").mkdir()
     (tmp_path / "tmp/perf-7.map").write_bytes(
-        b"\xef\xbb\xbf10000 100 JS:*add a.js:1\r\n10108 20 old\n\nnoise\n0x10100\t0x80 new")
+        b"\xef\xbb\xbf10000 100 JS:*add a.js:1\r\n10108 20 old\n\nnoise\r0x10100\t0x80 new")
     assert samples_of(json_of(records, "--symfs", tmp_path)) == {
         "JS:*add a.js:1": 1, "new": 1, "[unknown]": 1}
 
