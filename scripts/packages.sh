@@ -28,6 +28,7 @@ cross) wanted="$build $lab $(cross_compilers)" ;;
 test)
 	wanted="$build clang libclang-rt-dev libcmocka-dev python3-pytest python3-pytest-xdist"
 	wanted="$wanted abigail-tools musl-tools pkg-config git dpkg-dev mandoc bash-completion"
+	wanted="$wanted python3-markdown-it"
 	wanted="$wanted $(on_debian chromium linux-perf)"
 	;;
 deb) wanted="$build dpkg-dev" ;;

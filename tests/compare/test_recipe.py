@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 
+from manual.pages import block_for
 from support import paths
 
 BENCHMARK = """
@@ -18,8 +19,7 @@ int main(void)
 
 
 def test_the_gate_passes_the_same_work_and_fails_one_percent_more(tmp_path):
-    page = (paths.ROOT / "docs/comparing.md").read_text()
-    recipe = re.findall(r"```sh\n(.*?)```", page, re.S)[-1]
+    recipe = block_for(__file__)
     environment = os.environ | {"PATH": f"{paths.LAB.parent}:{os.environ['PATH']}"}
 
     def run_with(rounds):
