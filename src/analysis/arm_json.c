@@ -3,6 +3,7 @@
 #include "analysis/core_name.h"
 #include "analysis/event_entry.h"
 
+#include "arch/fields.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -109,7 +110,7 @@ static int read_product(struct loading *loading, const json_t *product)
 	    !pmk_parse_u64(text_at(loading, product, "part_num"), 0, &part) || !implementer ||
 	    implementer > 0xff || part > 0xfff)
 		return refuse_entry(loading, "expected an \"implementer\" and a \"part_num\"");
-	loading->additions.midr = implementer << 24 | 0xf0000 | part << 4;
+	loading->additions.midr = pmk_midr_of(implementer, part);
 	loading->additions.core_name = text_at(loading, product, "product_name");
 	return 0;
 }

@@ -2,6 +2,7 @@
 /* From a core's name to its MIDR. */
 #include "analysis/core_name.h"
 
+#include "arch/fields.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/words.h"
@@ -20,7 +21,7 @@ uint32_t parse_midr(const char *text)
 		return 0;
 	if (number >= SHORT_FORM_END)
 		return number;
-	return number >> 12 ? (number >> 12) << 24 | 0xf0000 | (number & 0xfff) << 4 : 0;
+	return number >> 12 ? pmk_midr_of(number >> 12, number & 0xfff) : 0;
 }
 
 const struct pmk_core *core_of_pmu_name(const char *pmu)

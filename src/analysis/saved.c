@@ -6,6 +6,7 @@
 #include "analysis/perf_stat.h"
 #include "analysis/result_reader.h"
 #include "analysis/text_file.h"
+#include "arch/fields.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "metric/inputs.h"
@@ -169,11 +170,6 @@ static int keep_pmu(struct pmk_arena *arena, struct pmk_metric_core *types, size
 			list_pmus(arena, types, count));
 }
 
-static bool same_part(uint32_t a, uint32_t b)
-{
-	return !((a ^ b) & 0xff00fff0);
-}
-
 /* Naming the PMU too settles any doubt: firmware may give a PMU another core's name. */
 static int keep_core(struct pmk_result *result, struct pmk_metric_core *types, size_t count,
 		     const char *text, bool named_pmu)
@@ -185,7 +181,7 @@ static int keep_core(struct pmk_result *result, struct pmk_metric_core *types, s
 	if (error)
 		return error;
 	for (size_t i = 0; i < count; i++) {
-		if (!same_part(types[i].midr, core.midr))
+		if (!pmk_is_same_core(types[i].midr, core.midr))
 			continue;
 		if (!core.revision_unknown) {
 			types[i].midr = core.midr;

@@ -3,6 +3,7 @@
 #ifndef PMUKIT_ARCH_FIELDS_H
 #define PMUKIT_ARCH_FIELDS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define PMK_BIT(n) (UINT64_C(1) << (n))
@@ -66,6 +67,22 @@
 
 #define PMK_MIDR_IMPLEMENTER(midr) ((unsigned int)((midr) >> 24 & 0xff))
 #define PMK_MIDR_PART(midr) ((unsigned int)((midr) >> 4 & 0xfff))
+#define PMK_MIDR_VARIANT(midr) ((unsigned int)((midr) >> 20 & 0xf))
+#define PMK_MIDR_REVISION(midr) ((unsigned int)((midr)&0xf))
+#define PMK_MIDR_ARCHITECTURE UINT32_C(0xf0000) /* of every core since ARMv7 */
 #define PMK_IMPLEMENTER_ARM 0x41
+
+/* Of revision r0p0. */
+static inline uint32_t pmk_midr_of(uint32_t implementer, uint32_t part)
+{
+	return implementer << 24 | PMK_MIDR_ARCHITECTURE | part << 4;
+}
+
+/* Whatever their revisions. */
+static inline bool pmk_is_same_core(uint32_t a, uint32_t b)
+{
+	return PMK_MIDR_IMPLEMENTER(a) == PMK_MIDR_IMPLEMENTER(b) &&
+	       PMK_MIDR_PART(a) == PMK_MIDR_PART(b);
+}
 
 #endif

@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Which core is this? */
+#include "arch/fields.h"
 #include "catalog/core.h"
 #include "catalog/words.h"
-
-#define ARM_LIMITED 0x41
-#define MIDR_NEW_ID_SCHEME 0xf0000
 
 struct implementer {
 	uint16_t code, name;
@@ -15,7 +13,7 @@ struct implementer {
 const struct pmk_core *pmk_core_by_midr(uint32_t midr)
 {
 	for (size_t i = 0; i < PMK_TABLE_SIZE(cores); i++)
-		if (cores[i].implementer == midr >> 24 && cores[i].part == (midr >> 4 & 0xfff))
+		if (pmk_is_same_core(pmk_core_midr(&cores[i]), midr))
 			return &cores[i];
 	return NULL;
 }
@@ -33,8 +31,8 @@ const struct pmk_core *pmk_core_by_name(const char *name)
 {
 	for (size_t i = 0; i < PMK_TABLE_SIZE(cores); i++) {
 		const char *own = text + cores[i].name;
-		bool branded =
-			cores[i].implementer == ARM_LIMITED && cores[i].pmu != PMK_CORE_PMU_V6;
+		bool branded = cores[i].implementer == PMK_IMPLEMENTER_ARM &&
+			       cores[i].pmu != PMK_CORE_PMU_V6;
 
 		if (pmk_same_letters(own, name) ||
 		    (branded && pmk_same_letters(without_brand(own), name)))
@@ -66,13 +64,13 @@ const char *pmk_core_name(const struct pmk_core *core)
 
 uint32_t pmk_core_midr(const struct pmk_core *core)
 {
-	return (uint32_t)core->implementer << 24 | MIDR_NEW_ID_SCHEME | (uint32_t)core->part << 4;
+	return pmk_midr_of(core->implementer, core->part);
 }
 
 const char *pmk_implementer_name(uint32_t midr)
 {
 	for (size_t i = 0; i < PMK_TABLE_SIZE(implementers); i++)
-		if (implementers[i].code == midr >> 24)
+		if (implementers[i].code == PMK_MIDR_IMPLEMENTER(midr))
 			return text + implementers[i].name;
 	return NULL;
 }

@@ -3,6 +3,8 @@
 #ifndef PMUKIT_CATALOG_METRICS_H
 #define PMUKIT_CATALOG_METRICS_H
 
+#include "arch/fields.h"
+
 #include <pmukit/catalog.h>
 
 /* A revision rXpY is X << 4 | Y. */
@@ -10,7 +12,7 @@
 
 static inline unsigned int pmk_midr_revision(uint32_t midr)
 {
-	return (midr >> 16 & 0xf0) | (midr & 0xf);
+	return PMK_MIDR_VARIANT(midr) << 4 | PMK_MIDR_REVISION(midr);
 }
 
 /* A unit also gives the range of a true value. The order is that of UNITS in catalog/facts.py. */

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* pmukit info: a machine's core types and PMUs. */
+#include "arch/fields.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/table.h"
@@ -184,7 +185,8 @@ static void add_cpu_rows(struct info *info, struct pmk_table *table)
 		add_row(info, table, i ? NULL : "Cores", machine->core_types[i].name,
 			&machine->core_types[i].cpus,
 			midr ? pmk_arena_printf(&info->arena, "r%up%u, MIDR 0x%08x",
-						midr >> 20 & 0xf, midr & 0xf, midr)
+						PMK_MIDR_VARIANT(midr), PMK_MIDR_REVISION(midr),
+						midr)
 			     : NULL);
 	}
 	if (!pmk_cpuset_is_empty(&info->offline))

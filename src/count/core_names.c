@@ -43,6 +43,14 @@ enum {
 	EXTENDED_BASE = 0x4000
 };
 
+const char *pmk_generic_event_name(uint64_t config)
+{
+	for (size_t i = 0; i < PMK_ARRAY_SIZE(generic_events); i++)
+		if (generic_events[i].config == (uint32_t)config)
+			return generic_events[i].name;
+	return NULL;
+}
+
 static bool encode_generic(const struct pmk_machine *machine, const char *name,
 			   struct pmk_encoding *encoding)
 {

@@ -18,6 +18,9 @@ void pmk_encode_core_name(struct pmk_arena *arena, const struct pmk_machine *mac
 void pmk_check_core_number(struct pmk_arena *arena, const struct pmk_cluster *cluster,
 			   struct pmk_encoding *encoding);
 
+/* Of an event of PERF_TYPE_HARDWARE, on whichever PMU; NULL if there is no such event. */
+const char *pmk_generic_event_name(uint64_t config);
+
 /* Whether each core gives this Arm event number a meaning of its own. */
 bool pmk_is_core_specific(uint64_t code);
 

@@ -33,3 +33,11 @@ const struct pmk_software_event *pmk_software_event_named(const char *name)
 			return &events[i];
 	return NULL;
 }
+
+const char *pmk_software_event_name(uint64_t config)
+{
+	for (size_t i = 0; i < PMK_ARRAY_SIZE(events); i++)
+		if (events[i].config == config)
+			return events[i].name;
+	return NULL;
+}

@@ -17,4 +17,7 @@ struct pmk_software_event {
 const struct pmk_software_event *pmk_software_event_at(size_t index);
 const struct pmk_software_event *pmk_software_event_named(const char *name);
 
+/* NULL if we know no such event. */
+const char *pmk_software_event_name(uint64_t config);
+
 #endif

@@ -16,12 +16,6 @@ enum {
 	MAX_CPUINFO_BYTES = 16 << 20
 };
 
-static bool are_same_core(uint32_t a, uint32_t b)
-{
-	return PMK_MIDR_IMPLEMENTER(a) == PMK_MIDR_IMPLEMENTER(b) &&
-	       PMK_MIDR_PART(a) == PMK_MIDR_PART(b);
-}
-
 static const char *name_of(struct pmk_arena *arena, uint32_t midr, const struct pmk_cpuinfo *info)
 {
 	const struct pmk_core *core = pmk_core_by_midr(midr);
@@ -45,7 +39,7 @@ static void add_cpu(struct pmk_machine *machine, const struct pmk_cpuinfo *info,
 	struct pmk_core_type *types = machine->core_types;
 	size_t i = 0;
 
-	while (i < machine->core_type_count && !are_same_core(types[i].midr, midr))
+	while (i < machine->core_type_count && !pmk_is_same_core(types[i].midr, midr))
 		i++;
 	if (i == machine->core_type_count) {
 		types = pmk_arena_grow(&machine->arena, types, i, sizeof(*types));

@@ -5,12 +5,14 @@
  */
 #include "machine/cpuinfo.h"
 
+#include "arch/fields.h"
 #include "base/text.h"
 #include "base/util.h"
 
 #include <stdio.h>
 #include <string.h>
 
+/* The architecture field of MIDR is not shown as it is. */
 static const struct field {
 	const char *key;
 	unsigned int shift;
@@ -21,9 +23,6 @@ static const struct field {
 	{ "CPU part", 4, 0xfff },
 	{ "CPU revision", 0, 0xf },
 };
-
-/* The architecture field is not shown as it is; every core since ARMv7 has all ones there. */
-#define MIDR_ARCHITECTURE UINT32_C(0xf0000)
 
 struct block {
 	struct pmk_cpuset cpus;
@@ -48,14 +47,14 @@ static void finish_block(struct pmk_cpuinfo *info, struct block *block)
 	} else if (block->has_two_parts) {
 		doubt(info, "several-parts",
 		      "/proc/cpuinfo names two cores on one line, and not which CPU is which");
-		info->unplaced[0] = block->midr[0] | MIDR_ARCHITECTURE;
-		info->unplaced[1] = block->midr[1] | MIDR_ARCHITECTURE;
+		info->unplaced[0] = block->midr[0] | PMK_MIDR_ARCHITECTURE;
+		info->unplaced[1] = block->midr[1] | PMK_MIDR_ARCHITECTURE;
 	} else {
 		if (pmk_cpuset_count(&block->cpus) > 1)
 			doubt(info, "one-id-for-all",
 			      "/proc/cpuinfo identifies only the CPU that read it; the others may differ");
 		pmk_cpuset_for_each(cpu, &block->cpus)
-			info->midr[cpu] = block->midr[0] | MIDR_ARCHITECTURE;
+			info->midr[cpu] = block->midr[0] | PMK_MIDR_ARCHITECTURE;
 	}
 	*block = (struct block){ 0 };
 }

@@ -2,9 +2,8 @@
 /* The list of run-time additions. */
 #include "metric/additions.h"
 
+#include "arch/fields.h"
 #include "catalog/words.h"
-
-#define IMPLEMENTER_AND_PART 0xff00fff0
 
 static const struct pmk_additions *latest;
 
@@ -23,7 +22,7 @@ const struct pmk_additions *pmk_additions_for(uint32_t midr, const struct pmk_ad
 {
 	const struct pmk_additions *added = last ? last->next : latest;
 
-	while (added && added->midr && (added->midr ^ midr) & IMPLEMENTER_AND_PART)
+	while (added && added->midr && !pmk_is_same_core(added->midr, midr))
 		added = added->next;
 	return added;
 }

@@ -2,8 +2,11 @@
 /* From a file's attributes to a profile's events: their names, core types and status. */
 #include "profile/perf_file.h"
 
+#include "analysis/core_name.h"
 #include "base/text.h"
 #include "base/util.h"
+#include "count/core_names.h"
+#include "count/software.h"
 #include "result/build.h"
 
 #include <pmukit/catalog.h>
@@ -18,17 +21,14 @@ static bool is_software(const struct perf_event_attr *attr, uint64_t config)
 /* For a file that has lost the section with the names. */
 static const char *name_by_number(struct pmk_arena *arena, const struct perf_event_attr *attr)
 {
-	static const char *const hardware[] = { "cycles",	"instructions", "cache-references",
-						"cache-misses", "branches",	"branch-misses" };
-	static const char *const software[] = { "cpu-clock", "task-clock", "page-faults",
-						"context-switches" };
 	const char *modes = attr->exclude_kernel ? ":u" : attr->exclude_user ? ":k" : "";
-	uint32_t low = attr->config;
+	const char *name = attr->type == PERF_TYPE_HARDWARE ? pmk_generic_event_name(attr->config)
+			   : attr->type == PERF_TYPE_SOFTWARE
+				   ? pmk_software_event_name(attr->config)
+				   : NULL;
 
-	if (attr->type == PERF_TYPE_HARDWARE && low < PMK_ARRAY_SIZE(hardware))
-		return pmk_arena_printf(arena, "%s%s", hardware[low], modes);
-	if (attr->type == PERF_TYPE_SOFTWARE && low < PMK_ARRAY_SIZE(software))
-		return pmk_arena_printf(arena, "%s%s", software[low], modes);
+	if (name)
+		return pmk_arena_printf(arena, "%s%s", name, modes);
 	return pmk_arena_printf(arena, "type=%u,config=%#" PRIx64 "%s", attr->type,
 				(uint64_t)attr->config, modes);
 }
@@ -63,8 +63,8 @@ static const char *core_type_of(const struct pmk_perf_file *file, const char *pm
 		if (file->cpu_id && pmk_parse_u64(file->cpu_id, 0, &midr))
 			core = pmk_core_by_midr(midr);
 	}
-	if (!core && pmu && strchr(pmu, '_'))
-		core = pmk_core_by_name(strchr(pmu, '_') + 1);
+	if (!core && pmu)
+		core = core_of_pmu_name(pmu);
 	return core ? pmk_core_name(core) : pmu ? pmu : "[unknown]";
 }
 
