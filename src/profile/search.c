@@ -160,10 +160,10 @@ void pmk_find_program(struct pmk_profile *profile, const struct pmk_module *modu
 			is_found ? "its names come from " : "its samples are left without names",
 			is_found ? binary->path : "");
 	else if (!is_found)
-		pmk_profile_warn(profile, "binary-missing", "%s cannot be read as an ELF file%s%s",
-				 module->path,
+		pmk_profile_warn(profile, "binary-missing",
+				 "no readable ELF file was found for %s%s%s", module->path,
 				 profile->options.symfs ? " under "
-							: "; give its root with --symfs",
+							: "; give its directory with --symfs",
 				 profile->options.symfs ? profile->options.symfs : "");
 	else if (!module->build_id.size)
 		warn_if_newer(&search);
