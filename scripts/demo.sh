@@ -43,3 +43,4 @@ else
 	dist/host/bin/pmukit-lab --no-results --sysctl kernel.perf_user_access=1 \
 		--add build/aarch64/examples/section -- scripts/demo.sh --perform
 fi
+echo "To count a program of your own, here or on a board, see docs/first-steps.md."

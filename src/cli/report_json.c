@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* pmukit report --json (docs/profiling.md). */
+/* pmukit report --json (docs/formats.md). */
 #include "cli/report.h"
 
 #include <string.h>

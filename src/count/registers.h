@@ -5,7 +5,7 @@
  * The kernel changes an event's page, and bumps its lock word, only when it schedules the event or
  * handles its overflow. Between such changes a total is a constant plus one register. So we work
  * that constant out once, and a read is then: read the register, add, and see that the lock word
- * has not moved. docs/counting.md has the reasoning about faults and barriers.
+ * has not moved. docs/library.md has the reasoning about faults and barriers.
  */
 #ifndef PMUKIT_COUNT_REGISTERS_H
 #define PMUKIT_COUNT_REGISTERS_H
