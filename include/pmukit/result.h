@@ -76,7 +76,7 @@ struct pmk_value {
 	uint64_t *runs;
 };
 
-/* The events of one thing that was counted: the whole target, a CPU, a thread or a region. */
+/* The events of one thing that was counted: the whole target, a part of it, or a region. */
 struct pmk_scope {
 	const char *name; /* of a region or a thread; else NULL */
 	int cpu;	  /* -1 unless this is one CPU */
@@ -85,7 +85,7 @@ struct pmk_scope {
 	size_t event_count;
 	struct pmk_value **events; /* in the order asked */
 
-	/* The same events for each CPU or thread. */
+	/* The same events for each CPU, thread or cgroup, or for each cgroup on each CPU. */
 	size_t part_count;
 	struct pmk_scope **parts;
 
@@ -104,6 +104,8 @@ struct pmk_scope {
 	struct pmk_metric **metrics;
 	size_t topdown_count;
 	struct pmk_topdown **topdowns;
+
+	const char *cgroup; /* such as "/system.slice"; NULL unless this is one cgroup */
 };
 
 struct pmk_result {

@@ -219,8 +219,10 @@ static void read_scope(struct reader *reader, const json_t *object, struct pmk_s
 static void read_scope_and_parts(struct reader *reader, const json_t *object,
 				 struct pmk_scope *scope)
 {
-	const json_t *parts =
-		get_list(reader, object, get(object, "per_cpu") ? "per_cpu" : "per_thread");
+	const json_t *parts = get_list(reader, object,
+				       get(object, "per_cpu")	   ? "per_cpu"
+				       : get(object, "per_cgroup") ? "per_cgroup"
+								   : "per_thread");
 
 	if (!scope)
 		return;
@@ -231,6 +233,7 @@ static void read_scope_and_parts(struct reader *reader, const json_t *object,
 		if (!part)
 			return;
 		part->name = get_text(reader, json_array_get(parts, i), "name");
+		part->cgroup = get_text(reader, json_array_get(parts, i), "cgroup");
 		read_scope(reader, json_array_get(parts, i), part);
 	}
 }

@@ -11,6 +11,7 @@
 
 struct line {
 	const struct cli_stat_report *report;
+	const char *cgroup; /* NULL if there is no such column */
 	bool has_field;
 };
 
@@ -69,11 +70,13 @@ static void value_fields(struct line *line, const struct pmk_value *value)
 	field(line, is_time ? "msec" : value->unit);
 }
 
-static struct line begin_line(const struct cli_stat_report *report, uint64_t interval_end_ns,
-			      const char *place)
+static struct line begin_line(const struct cli_stat_report *report, const struct pmk_scope *scope,
+			      uint64_t interval_end_ns, const char *place)
 {
-	struct line line = { report, false };
+	struct line line = { .report = report };
 
+	if (report->measurement->options.cgroup_count)
+		line.cgroup = scope->cgroup ? scope->cgroup : "";
 	if (interval_end_ns)
 		field(&line, pmk_decimal((double)interval_end_ns / 1e9, 9).text);
 	if (place)
@@ -86,7 +89,11 @@ static void write_metric(struct line line, const char *region, const struct pmk_
 {
 	struct pmk_arena arena = { 0 };
 
-	for (int i = line.report->run_count > 1 ? 6 : 5; i > 0; i--)
+	for (int i = 0; i < 3; i++)
+		field(&line, "");
+	if (line.cgroup)
+		field(&line, line.cgroup);
+	for (int i = line.report->run_count > 1 ? 3 : 2; i > 0; i--)
 		field(&line, "");
 	field(&line,
 	      pmk_status_has_value(metric->status) ? pmk_decimal(metric->value, -1).text : "");
@@ -101,37 +108,42 @@ static void write_metric(struct line line, const char *region, const struct pmk_
 	pmk_arena_free(&arena);
 }
 
+static void write_event(struct line line, const char *region, const struct pmk_scope *scope,
+			size_t event)
+{
+	const struct pmk_value *value = scope->events[event];
+	struct cli_rate rate = cli_rate_of(scope, event, -1);
+	double variation = cli_variation(value->runs, value->run_count);
+	char percentage[80] = "";
+
+	value_fields(&line, value);
+	name_field(&line, region, value->name);
+	if (line.cgroup)
+		field(&line, line.cgroup);
+	if (variation >= 0)
+		snprintf(percentage, sizeof(percentage), "%s%%", pmk_decimal(variation, 2).text);
+	if (line.report->run_count > 1)
+		field(&line, percentage);
+	number_field(&line, value->running_ns);
+	field(&line, pmk_decimal(100 * value->coverage, 2).text);
+	field(&line, rate.unit ? pmk_decimal(rate.amount, 3).text : "");
+	field(&line, rate.unit ? rate.unit : "");
+	field(&line, pmk_status_name(value->status));
+	field(&line, value->reason_id ? value->reason_id : "");
+	name_field(&line, NULL, value->event ? value->event : "");
+	fputc('\n', line.report->stream);
+}
+
 static void write_scope(const struct cli_stat_report *report, const struct pmk_scope *scope,
 			uint64_t interval_end_ns, const char *place, const char *region)
 {
-	for (size_t i = 0; i < scope->event_count; i++) {
-		const struct pmk_value *value = scope->events[i];
-		struct cli_rate rate = cli_rate_of(scope, i, -1);
-		double variation = cli_variation(value->runs, value->run_count);
-		struct line line = begin_line(report, interval_end_ns, place);
-		char percentage[80] = "";
-
-		value_fields(&line, value);
-		name_field(&line, region, value->name);
-		if (variation >= 0)
-			snprintf(percentage, sizeof(percentage), "%s%%",
-				 pmk_decimal(variation, 2).text);
-		if (report->run_count > 1)
-			field(&line, percentage);
-		number_field(&line, value->running_ns);
-		field(&line, pmk_decimal(100 * value->coverage, 2).text);
-		field(&line, rate.unit ? pmk_decimal(rate.amount, 3).text : "");
-		field(&line, rate.unit ? rate.unit : "");
-		field(&line, pmk_status_name(value->status));
-		field(&line, value->reason_id ? value->reason_id : "");
-		name_field(&line, NULL, value->event ? value->event : "");
-		fputc('\n', report->stream);
-	}
+	for (size_t i = 0; i < scope->event_count; i++)
+		write_event(begin_line(report, scope, interval_end_ns, place), region, scope, i);
 	for (size_t i = 0; i < scope->metric_count; i++) {
 		const struct pmk_metric *metric = scope->metrics[i];
 
 		for (size_t j = 0; j <= metric->core_type_count; j++)
-			write_metric(begin_line(report, interval_end_ns, place), region,
+			write_metric(begin_line(report, scope, interval_end_ns, place), region,
 				     j ? metric->core_types[j - 1] : metric);
 	}
 }
@@ -140,17 +152,21 @@ int cli_stat_write_csv(const struct cli_stat_report *report, const struct pmk_re
 		       uint64_t interval_end_ns)
 {
 	const struct pmk_scope *total = result->total;
+	const char *whole = report->measurement->options.flags & PMK_SPLIT_TARGET ? "all" : NULL;
 
 	/* As in perf, every line has the same columns: so there is no total after intervals. */
 	if (report->measurement->interval_ns && !interval_end_ns)
 		return 0;
 	for (size_t i = 0; i < total->part_count; i++)
 		write_scope(report, total->parts[i], interval_end_ns,
-			    cli_place_name(total->parts[i]).text, NULL);
+			    whole ? cli_place_name(total->parts[i]).text : NULL, NULL);
+	for (size_t i = 0; total->part_count && i < total->event_count; i++)
+		if (!cli_is_in_parts(total, i))
+			write_event(begin_line(report, total, interval_end_ns, whole), NULL, total,
+				    i);
 	if (!total->part_count)
 		write_scope(report, total, interval_end_ns, NULL, NULL);
 	for (size_t i = 0; i < result->region_count; i++)
-		write_scope(report, result->regions[i], 0, total->part_count ? "all" : NULL,
-			    result->regions[i]->name);
+		write_scope(report, result->regions[i], 0, whole, result->regions[i]->name);
 	return 0;
 }

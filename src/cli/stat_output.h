@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "cli/measure.h"
 
+#include <string.h>
+
 struct cli_stat_report {
 	FILE *stream;
 	const char *separator; /* for CSV */
@@ -21,17 +23,26 @@ typedef int cli_stat_writer(const struct cli_stat_report *report, const struct p
 
 cli_stat_writer cli_stat_write_table, cli_stat_write_csv, cli_stat_write_json;
 
-/* "CPU3" or "worker-1234", as perf names them. */
+/* "CPU3" or "worker-1234", as perf names them; empty for a whole cgroup. */
 static inline struct pmk_word cli_place_name(const struct pmk_scope *part)
 {
-	struct pmk_word word;
+	struct pmk_word word = { "" };
 
 	if (part->cpu >= 0)
 		snprintf(word.text, sizeof(word.text), "CPU%d", part->cpu);
-	else
+	else if (!part->cgroup)
 		snprintf(word.text, sizeof(word.text), "%.40s-%d",
 			 part->name ? part->name : "thread", part->tid);
 	return word;
+}
+
+/* The parts lack the events of a PMU that counts the whole machine. */
+static inline bool cli_is_in_parts(const struct pmk_scope *total, size_t event)
+{
+	for (size_t i = 0; total->part_count && i < total->parts[0]->event_count; i++)
+		if (strcmp(total->parts[0]->events[i]->name, total->events[event]->name) == 0)
+			return true;
+	return false;
 }
 
 #endif

@@ -86,27 +86,48 @@ static void add_scope(struct rows *rows, const char *place, const struct pmk_sco
 	}
 }
 
+static const char *label_of(struct pmk_arena *arena, const struct pmk_scope *part)
+{
+	return pmk_arena_printf(arena, "%s%s%s", part->cgroup ? part->cgroup : "",
+				part->cgroup && part->cpu >= 0 ? " " : "",
+				cli_place_name(part).text);
+}
+
+/* The total of one cgroup would only repeat it, unless there are events of the whole machine. */
+static bool shows_total(const struct pmk_scope *total)
+{
+	return total->part_count != 1 || !total->parts[0]->cgroup ||
+	       total->parts[0]->event_count != total->event_count;
+}
+
 static int print_counts(const struct pmk_scope *total, uint64_t interval_end_ns, FILE *stream,
 			bool colour)
 {
 	struct rows rows = { .table = { .alignment = "rlrlrlrll", .colour = colour } };
+	struct pmk_arena arena = { 0 };
 
 	if (interval_end_ns)
 		rows.time = pmk_decimal((double)interval_end_ns / 1e9, 3);
 	for (size_t i = 0; i < total->part_count; i++)
-		add_scope(&rows, cli_place_name(total->parts[i]).text, total->parts[i]);
-	add_scope(&rows, total->part_count ? "all" : NULL, total);
+		add_scope(&rows, label_of(&arena, total->parts[i]), total->parts[i]);
+	if (shows_total(total))
+		add_scope(&rows, total->part_count ? "all" : NULL, total);
+	pmk_arena_free(&arena);
 	return pmk_table_print(&rows.table, stream);
 }
 
 static int print_metrics(const struct pmk_scope *total, FILE *stream, bool colour)
 {
+	struct pmk_arena arena = { 0 };
 	int error = 0;
 
 	for (size_t i = 0; i < total->part_count && !error; i++)
-		error = pmk_print_metrics(total->parts[i], cli_place_name(total->parts[i]).text,
+		error = pmk_print_metrics(total->parts[i], label_of(&arena, total->parts[i]),
 					  stream, colour);
-	return error ? error : pmk_print_metrics(total, NULL, stream, colour);
+	pmk_arena_free(&arena);
+	if (!error && shows_total(total))
+		error = pmk_print_metrics(total, NULL, stream, colour);
+	return error;
 }
 
 static void print_title(const struct cli_stat_report *report, bool colour)
@@ -115,6 +136,8 @@ static void print_title(const struct cli_stat_report *report, bool colour)
 	char *const *command = report->measurement->command;
 
 	fputs("\nCounts for", report->stream);
+	if (options->cgroup_count)
+		fputs(options->cgroup_count > 1 ? " cgroups on" : " a cgroup on", report->stream);
 	if (options->target == PMK_TARGET_CPUS) {
 		fprintf(report->stream, " %s%s", options->cpus ? "CPU " : "all CPUs",
 			options->cpus ? options->cpus : "");

@@ -1,6 +1,6 @@
 target_sources(pmukit_objects PRIVATE
-  control.c core_names.c encode.c facts.c hotplug.c judge.c open.c plan.c poller.c read.c refusal.c
-  resolve.c slots.c snapshot.c software.c syntax.c target.c vet.c)
+  cgroups.c control.c core_names.c encode.c facts.c hotplug.c interval.c judge.c open.c plan.c
+  poller.c read.c refusal.c resolve.c slots.c snapshot.c software.c syntax.c target.c vet.c)
 
 include(CheckSymbolExists)
 check_symbol_exists(__aarch64__ "" PMUKIT_IS_AARCH64)

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "count/cgroups.h"
 #include "count/hotplug.h"
 #include "count/registers.h"
 #include "machine/threads.h"
@@ -83,6 +84,7 @@ int pmk_start(pmk_counters *counters)
 	if (!counters)
 		return fail_without_handle();
 	start_clock(counters);
+	pmk_switch_clocks(counters, true);
 	return switch_groups(counters, true);
 }
 
@@ -91,6 +93,7 @@ int pmk_start_without_exec(pmk_counters *counters)
 	int error = 0;
 
 	start_clock(counters);
+	pmk_switch_clocks(counters, true);
 	for (size_t i = 0; i < counters->group_count && !error; i++)
 		if (counters->groups[i].counters[0].slot.tid < 0)
 			error = switch_group(&counters->groups[i], true);
@@ -105,6 +108,7 @@ int pmk_stop(pmk_counters *counters)
 		return fail_without_handle();
 	pmk_check_hotplug(counters);
 	error = switch_groups(counters, false);
+	pmk_switch_clocks(counters, false);
 	if (counters->is_started)
 		counters->stopped_total_ns += pmk_now_ns() - counters->started_ns;
 	counters->is_started = false;
@@ -129,7 +133,7 @@ static int move_zero(pmk_counters *counters, struct pmk_reading *readings)
 
 	if (error)
 		return error;
-	for (size_t i = 0; i < counters->counter_count; i++)
+	for (size_t i = 0; i < pmk_reading_count(counters); i++)
 		counters->counters[i].zero = readings[i];
 	counters->zero_elapsed_ns += pmk_elapsed_ns(counters);
 	counters->zero_late_polls = atomic_load(&counters->late_polls);
@@ -145,7 +149,7 @@ int pmk_reset(pmk_counters *counters)
 
 	if (!counters)
 		return fail_without_handle();
-	readings = calloc(counters->counter_count + 1, sizeof(*readings));
+	readings = calloc(pmk_reading_count(counters) + 1, sizeof(*readings));
 	if (!readings)
 		return pmk_out_of_memory();
 	/* A pause gives all clusters the same zero; but a start would not wait for exec. */

@@ -50,10 +50,14 @@ struct pmk_counters {
 	bool wants_every_cpu;
 	atomic_bool *lost_cpus;	 /* by place; NULL unless the target is CPUs: see hotplug.h */
 	atomic_bool has_new_cpu; /* which is wanted, but has no counters */
+	struct pmk_cgroups cgroups;
+	_Atomic uint64_t *gone_ns; /* by cgroup: see cgroups.h */
 	struct pmk_plan plan;
 
 	size_t counter_count;
 	struct pmk_counter *counters;
+	size_t clock_count;
+	struct pmk_counter *clocks; /* right behind the counters: see cgroups.h */
 	size_t group_count;
 	struct pmk_group *groups;
 	bool inherits;	   /* new tasks get copies of the counters */
@@ -77,6 +81,13 @@ struct pmk_counters {
 int pmk_open_pass(pmk_counters **counters, const char *events, const struct pmk_options *options,
 		  unsigned int pass);
 
+/* pmk_open() for one that opens again when pmk_is_outdated(): a cgroup may be missing as yet. */
+int pmk_open_renewable(pmk_counters **counters, const char *events,
+		       const struct pmk_options *options);
+
+/* Whether a new handle would count more: CPUs have changed, or a cgroup has been made anew. */
+bool pmk_is_outdated(pmk_counters *counters);
+
 /* Opens the plan's slots, stopped. -EAGAIN means that a new thread got in the way. */
 int pmk_open_slots(pmk_counters *counters, bool may_retry);
 void pmk_close_slots(pmk_counters *counters);
@@ -87,7 +98,12 @@ int pmk_start_without_exec(pmk_counters *counters);
 /* One reading for each of the group's counters. */
 int pmk_read_group(pmk_counters *counters, struct pmk_group *group, struct pmk_reading *readings);
 
-/* One for each counter of the handle. */
+static inline size_t pmk_reading_count(const pmk_counters *counters)
+{
+	return counters->counter_count + counters->clock_count;
+}
+
+/* One for each counter of the handle, and then for each clock. */
 int pmk_read_counters(pmk_counters *counters, struct pmk_reading *readings);
 
 struct pmk_times {

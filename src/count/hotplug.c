@@ -3,6 +3,7 @@
 #include "count/hotplug.h"
 
 #include "base/util.h"
+#include "count/cgroups.h"
 
 static const struct pmk_verdict went_offline = {
 	PMK_PARTIAL, "cpus-changed",
@@ -43,12 +44,26 @@ static bool has_new_cpu(const struct pmk_machine *machine)
 	return !pmk_cpuset_is_empty(&online);
 }
 
-void pmk_check_hotplug(pmk_counters *counters)
+static void check_clocks(pmk_counters *counters)
+{
+	size_t cpus = pmk_places_of_one(counters);
+
+	for (size_t i = 0; i < cpus; i++) {
+		struct pmk_group alone = { .counters = &counters->clocks[counters->place_count + i],
+					   .size = 1 };
+
+		if (counters->lost_cpus[i] || alone.counters->fd < 0 ||
+		    !has_ended(counters, &alone))
+			continue;
+		for (size_t place = i; place < counters->place_count; place += cpus)
+			counters->lost_cpus[place] = true;
+	}
+}
+
+static void check_groups(pmk_counters *counters)
 {
 	size_t checked = PMK_NO_PLACE;
 
-	if (!counters->lost_cpus || !counters->is_started)
-		return;
 	for (size_t i = 0; i < counters->group_count; i++) {
 		size_t place = counters->groups[i].counters[0].slot.place;
 
@@ -58,6 +73,16 @@ void pmk_check_hotplug(pmk_counters *counters)
 		if (has_ended(counters, &counters->groups[i]))
 			counters->lost_cpus[place] = true;
 	}
+}
+
+void pmk_check_hotplug(pmk_counters *counters)
+{
+	if (!counters->lost_cpus || !counters->is_started)
+		return;
+	if (counters->clock_count)
+		check_clocks(counters);
+	else
+		check_groups(counters);
 	if (counters->wants_every_cpu && has_new_cpu(&counters->host->machine))
 		counters->has_new_cpu = true;
 }
@@ -68,7 +93,16 @@ struct pmk_verdict pmk_hotplug_verdict(const pmk_counters *counters, size_t firs
 	for (size_t place = first_place; counters->lost_cpus && place < end_place; place++)
 		if (counters->lost_cpus[place])
 			return went_offline;
-	if (counters->has_new_cpu && end_place - first_place == counters->place_count)
+	if (counters->has_new_cpu && end_place - first_place >= pmk_places_of_one(counters))
 		return came_online;
 	return (struct pmk_verdict){ 0 };
+}
+
+bool pmk_is_outdated(pmk_counters *counters)
+{
+	for (size_t i = 0; i < counters->cgroups.count; i++)
+		if (pmk_cgroup_has_successor(&counters->cgroups.list[i]))
+			return true;
+	pmk_check_hotplug(counters);
+	return pmk_hotplug_verdict(counters, 0, counters->place_count).status != PMK_EXACT;
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "cause/cause.h"
+#include "count/cgroups.h"
 #include "count/poller.h"
 #include "count/registers.h"
 #include "count/target.h"
@@ -75,8 +76,12 @@ static int plan_and_open(pmk_counters *counters, const struct pmk_options *optio
 
 	if (count < 0)
 		return count;
+	counters->place_count = count;
+	error = pmk_place_cgroups(counters);
+	if (error)
+		return error;
 	request->places = counters->places;
-	request->place_count = counters->place_count = count;
+	request->place_count = counters->place_count;
 	error = pmk_plan(&counters->arena, request, &counters->plan);
 	return error ? error : pmk_open_slots(counters, may_retry);
 }
@@ -238,7 +243,7 @@ static int set_up(pmk_counters *counters, const char *events, const struct pmk_o
 }
 
 static int open_handle(pmk_counters **handle, const char *events, const struct pmk_options *given,
-		       struct pmk_plan_request request)
+		       struct pmk_plan_request request, bool is_renewable)
 {
 	struct pmk_options options;
 	pmk_counters *counters;
@@ -255,7 +260,10 @@ static int open_handle(pmk_counters **handle, const char *events, const struct p
 	if (!counters)
 		return pmk_out_of_memory();
 	counters->registers = &pmk_no_registers;
-	error = set_up(counters, events, &options, &request);
+	error = pmk_cgroups_open(&counters->arena, options.cgroups, options.cgroup_count,
+				 is_renewable, &counters->cgroups);
+	if (!error)
+		error = set_up(counters, events, &options, &request);
 	if (!error) {
 		pmk_registers_attach(counters);
 		pmk_poller_add(counters);
@@ -272,14 +280,20 @@ static int open_handle(pmk_counters **handle, const char *events, const struct p
 
 int pmk_open(pmk_counters **counters, const char *events, const struct pmk_options *options)
 {
-	return open_handle(counters, events, options, (struct pmk_plan_request){ 0 });
+	return open_handle(counters, events, options, (struct pmk_plan_request){ 0 }, false);
+}
+
+int pmk_open_renewable(pmk_counters **counters, const char *events,
+		       const struct pmk_options *options)
+{
+	return open_handle(counters, events, options, (struct pmk_plan_request){ 0 }, true);
 }
 
 int pmk_open_pass(pmk_counters **counters, const char *events, const struct pmk_options *options,
 		  unsigned int pass)
 {
 	return open_handle(counters, events, options,
-			   (struct pmk_plan_request){ .in_passes = true, .pass = pass });
+			   (struct pmk_plan_request){ .in_passes = true, .pass = pass }, false);
 }
 
 void pmk_close(pmk_counters *counters)
@@ -289,6 +303,7 @@ void pmk_close(pmk_counters *counters)
 	pmk_poller_remove(counters);
 	pmk_registers_detach(counters);
 	pmk_close_slots(counters);
+	pmk_cgroups_close(&counters->cgroups);
 	pmk_host_put(counters->host);
 	pmk_arena_free(&counters->arena);
 	free(counters);

@@ -4,6 +4,7 @@
 #define PMUKIT_COUNT_PLAN_H
 
 #include "count/event.h"
+#include "machine/cgroup.h"
 #include "perf/probe.h"
 
 #include <sys/types.h>
@@ -12,6 +13,7 @@
 struct pmk_place {
 	pid_t tid;
 	int cpu;
+	const struct pmk_cgroup *cgroup; /* only its work on that CPU; or NULL */
 };
 
 /* The place of counters that belong to the machine and not to the target. */

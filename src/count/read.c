@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "count/cgroups.h"
 #include "count/hotplug.h"
 #include "count/poller.h"
 #include "count/registers.h"
@@ -92,7 +93,7 @@ int pmk_read_counters(pmk_counters *counters, struct pmk_reading *readings)
 		error = pmk_read_group(counters, group,
 				       &readings[group->counters - counters->counters]);
 	}
-	return error;
+	return error ? error : pmk_read_clocks(counters, &readings[counters->counter_count]);
 }
 
 enum pmk_progress pmk_progress_owed(const pmk_counters *counters, const struct pmk_event *event,
@@ -140,6 +141,8 @@ static int add_group(pmk_counters *counters, struct pmk_group *group, struct pmk
 	struct pmk_reading readings[size];
 	int error;
 
+	if (pmk_is_nested_place(counters, group->counters[0].slot.place))
+		return 0;
 	memset(readings, 0, sizeof(readings));
 	error = pmk_read_group(counters, group, readings);
 	for (size_t i = 0; i < size && !error; i++)
@@ -156,6 +159,7 @@ read_all_groups(pmk_counters *counters, uint64_t *values, struct pmk_times *time
 	if (counters->lost_cpus) {
 		pmk_check_hotplug(counters);
 		inexact |= pmk_hotplug_verdict(counters, 0, counters->place_count).status;
+		inexact |= pmk_check_cgroups(counters);
 	}
 	memset(totals, 0, sizeof(totals));
 	for (size_t i = counters->group_count; i--;) {

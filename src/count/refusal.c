@@ -48,6 +48,15 @@ static void settle_for_user_mode(struct pmk_attempt *attempt)
 							       cause.reason) });
 }
 
+static int open_in_place(struct perf_event_attr *attr, struct pmk_place place, int leader)
+{
+	if (!place.cgroup)
+		return pmk_perf_open(attr, place.tid, place.cpu, leader);
+	if (place.cgroup->fd < 0)
+		return -ENOENT;
+	return pmk_perf_open_in_cgroup(attr, place.cgroup->fd, place.cpu, leader);
+}
+
 int pmk_attempt_open(struct pmk_attempt *attempt, int leader)
 {
 	struct perf_event_attr *attr = &attempt->attr;
@@ -55,7 +64,7 @@ int pmk_attempt_open(struct pmk_attempt *attempt, int leader)
 	int fd;
 
 	for (;;) {
-		fd = pmk_perf_open(attr, attempt->place.tid, attempt->place.cpu, leader);
+		fd = open_in_place(attr, attempt->place, leader);
 		if (fd == -EACCES && !attr->exclude_kernel && !attempt->event->levels_chosen &&
 		    attempt->place.tid >= 0) {
 			set_levels(attr, PMK_USER);
@@ -91,8 +100,17 @@ static int fail_for_descriptors(size_t needed, int error)
 			needed, (unsigned long long)limit.rlim_cur);
 }
 
+/* The kernel always has software events, so it is their cgroup that it does not know. */
+static int fail_for_cgroup(const struct pmk_cgroup *cgroup, int error)
+{
+	return pmk_fail(error, "cannot count the cgroup %s: %s", cgroup->name,
+			error == -EINVAL ? "the kernel was built without CONFIG_CGROUP_PERF"
+					 : "its hierarchy does not have the perf_event controller");
+}
+
 int pmk_attempt_refused(struct pmk_attempt *attempt, int error, bool is_open_elsewhere)
 {
+	const struct pmk_cgroup *cgroup = attempt->place.cgroup;
 	pid_t tid = attempt->place.tid;
 	enum pmk_reach reach = tid < 0			      ? PMK_REACH_CPU
 			       : attempt->attr.exclude_kernel ? PMK_REACH_USER
@@ -107,6 +125,11 @@ int pmk_attempt_refused(struct pmk_attempt *attempt, int error, bool is_open_els
 	/* A thread that has just ended, or a CPU just gone offline, has nothing to count. */
 	if (error == -ESRCH || (error == -ENODEV && pmk_machine_is_stale(attempt->machine)))
 		return 0;
+	if (cgroup && pmk_cgroup_is_gone(cgroup))
+		return 0;
+	if (cgroup && attempt->attr.type == PERF_TYPE_SOFTWARE &&
+	    (error == -EINVAL || error == -ENOENT || error == -EBADF))
+		return fail_for_cgroup(cgroup, error);
 	if (pmk_is_forbidden(error) && tid > 0 && is_allowed_on_self(&attempt->attr))
 		return pmk_fail(error,
 				"no permission to count thread %d, which is another user's or "

@@ -3,6 +3,7 @@
 #include "count/counters.h"
 
 #include "base/error.h"
+#include "count/cgroups.h"
 #include "count/refusal.h"
 
 #include <unistd.h>
@@ -16,12 +17,14 @@ static struct pmk_attempt describe(pmk_counters *counters, const struct pmk_slot
 		.machine = &counters->host->machine,
 		.event = &counters->events[slot->event],
 		.encoding = &counters->events[slot->event].encodings[slot->encoding],
-		.place = { slot->tid, slot->cpu },
-		.descriptors = counters->plan.slot_count,
+		.place = { slot->tid, slot->cpu, NULL },
+		.descriptors = counters->plan.slot_count + pmk_clocks_needed(counters),
 	};
 	struct perf_event_attr *attr = &attempt.attr;
 	struct pmk_format readable;
 
+	if (slot->place != PMK_NO_PLACE)
+		attempt.place.cgroup = counters->places[slot->place].cgroup;
 	pmk_attempt_describe(&attempt);
 	attr->read_format = PMK_READ_TIMES | (counters->reads_groups ? PERF_FORMAT_GROUP : 0);
 	attr->disabled = leads;
@@ -84,7 +87,8 @@ int pmk_open_slots(pmk_counters *counters, bool may_retry)
 	int leader = -1;
 
 	counters->counters =
-		pmk_arena_alloc(&counters->arena, plan->slot_count, sizeof(struct pmk_counter));
+		pmk_arena_alloc(&counters->arena, plan->slot_count + pmk_clocks_needed(counters),
+				sizeof(struct pmk_counter));
 	counters->groups =
 		pmk_arena_alloc(&counters->arena, plan->slot_count, sizeof(struct pmk_group));
 	if (!counters->counters || !counters->groups)
@@ -115,11 +119,12 @@ int pmk_open_slots(pmk_counters *counters, bool may_retry)
 		}
 	}
 	choose_time_keepers(counters);
-	return 0;
+	return pmk_open_clocks(counters);
 }
 
 void pmk_close_slots(pmk_counters *counters)
 {
+	pmk_close_clocks(counters);
 	while (counters->counter_count)
 		close(counters->counters[--counters->counter_count].fd);
 	counters->group_count = 0;

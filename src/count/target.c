@@ -28,6 +28,10 @@ static int check(const struct pmk_options *options)
 	if (options->target == PMK_TARGET_CPUS ? names_tasks : options->cpus != NULL)
 		return pmk_fail(EINVAL,
 				"`cpus` goes with PMK_TARGET_CPUS, and `pid` with the others");
+	if (options->cgroup_count && (options->target != PMK_TARGET_CPUS || !options->cgroups))
+		return pmk_fail(EINVAL, "`cgroup_count` goes with `cgroups` and PMK_TARGET_CPUS");
+	if (options->cgroups && (!options->cgroup_count || options->cgroup_count > PMK_MAX_CGROUPS))
+		return pmk_fail(EINVAL, "a list of cgroups has from 1 to %d", PMK_MAX_CGROUPS);
 	if (options->pid_count && (options->pid || !options->pids))
 		return pmk_fail(EINVAL, "give either `pid`, or `pids` with `pid_count`");
 	if (options->flags & PMK_START_ON_EXEC && options->flags & PMK_START_DISABLED)

@@ -8,13 +8,24 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-int pmk_perf_open(struct perf_event_attr *attr, pid_t pid, int cpu, int leader)
+static int open_event(struct perf_event_attr *attr, int target, int cpu, int leader,
+		      unsigned long flags)
 {
 	long fd;
 
 	attr->size = sizeof(*attr);
-	fd = syscall(SYS_perf_event_open, attr, pid, cpu, leader, PERF_FLAG_FD_CLOEXEC);
+	fd = syscall(SYS_perf_event_open, attr, target, cpu, leader, flags | PERF_FLAG_FD_CLOEXEC);
 	return fd < 0 ? -errno : (int)fd;
+}
+
+int pmk_perf_open(struct perf_event_attr *attr, pid_t pid, int cpu, int leader)
+{
+	return open_event(attr, pid, cpu, leader, 0);
+}
+
+int pmk_perf_open_in_cgroup(struct perf_event_attr *attr, int directory, int cpu, int leader)
+{
+	return open_event(attr, directory, cpu, leader, PERF_FLAG_PID_CGROUP);
 }
 
 int pmk_perf_enable(int fd)

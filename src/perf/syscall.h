@@ -20,6 +20,7 @@ struct pmk_reading {
 
 /* Returns the descriptor, which closes on exec. */
 int pmk_perf_open(struct perf_event_attr *attr, pid_t pid, int cpu, int leader);
+int pmk_perf_open_in_cgroup(struct perf_event_attr *attr, int directory, int cpu, int leader);
 
 int pmk_perf_enable(int fd);
 int pmk_perf_disable(int fd);

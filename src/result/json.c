@@ -84,6 +84,8 @@ static void write_scope(struct pmk_json *json, const struct pmk_scope *scope, bo
 {
 	if (scope->name)
 		pmk_json_string(json, "name", scope->name);
+	if (scope->cgroup)
+		pmk_json_string(json, "cgroup", scope->cgroup);
 	if (scope->cpu >= 0)
 		pmk_json_i64(json, "cpu", scope->cpu);
 	if (scope->tid >= 0)
@@ -119,7 +121,9 @@ static void write_parts(struct pmk_json *json, const struct pmk_scope *scope, bo
 {
 	if (!scope->part_count)
 		return;
-	pmk_json_begin_array(json, scope->parts[0]->cpu >= 0 ? "per_cpu" : "per_thread");
+	pmk_json_begin_array(json, scope->parts[0]->cpu >= 0 ? "per_cpu"
+				   : scope->parts[0]->cgroup ? "per_cgroup"
+							     : "per_thread");
 	for (size_t i = 0; i < scope->part_count; i++) {
 		pmk_json_begin_object(json, NULL);
 		write_scope(json, scope->parts[i], is_region);

@@ -106,6 +106,7 @@ static struct pmk_scope *add_part_like(struct pmk_result *result, struct pmk_sco
 
 	if (part) {
 		part->name = pmk_arena_copy(pmk_result_arena(result), model->name);
+		part->cgroup = pmk_arena_copy(pmk_result_arena(result), model->cgroup);
 		part->cpu = model->cpu;
 		part->tid = model->tid;
 	}
@@ -138,6 +139,12 @@ void pmk_result_add_regions(struct pmk_result *result, const struct pmk_result *
 	add_regions(result, other, true);
 }
 
+static bool is_same_part(const struct pmk_scope *a, const struct pmk_scope *b)
+{
+	return a->cpu == b->cpu && a->tid == b->tid &&
+	       (!a->cgroup || !b->cgroup || strcmp(a->cgroup, b->cgroup) == 0);
+}
+
 /* CPUs and attached threads are the same from run to run, unless one has gone or come. */
 static void add_total(struct pmk_result *result, const struct pmk_scope *total)
 {
@@ -146,8 +153,7 @@ static void add_total(struct pmk_result *result, const struct pmk_scope *total)
 		struct pmk_scope *sum = NULL;
 
 		for (size_t j = 0; j < result->total->part_count && !sum; j++)
-			if (result->total->parts[j]->cpu == total->parts[i]->cpu &&
-			    result->total->parts[j]->tid == total->parts[i]->tid)
+			if (is_same_part(result->total->parts[j], total->parts[i]))
 				sum = result->total->parts[j];
 		if (!sum)
 			sum = add_part_like(result, result->total, total->parts[i]);
