@@ -5,6 +5,7 @@ target_sources(pmukit_command PRIVATE info.c output.c parser.c usage.c)
 target_sources(pmukit_command PRIVATE target.c)
 target_sources(pmukit_command PRIVATE record.c record_options.c)
 target_sources(pmukit_command PRIVATE stat.c stat_csv.c stat_json.c stat_options.c stat_table.c)
+target_sources(pmukit_command PRIVATE stat_prometheus.c stat_series.c stat_textfile.c)
 target_sources(pmukit_command PRIVATE list.c list_events.c list_metrics.c metric_options.c metrics.c)
 target_sources(pmukit_command PRIVATE compare.c compare_json.c compare_runs.c compare_subjects.c
   compare_options.c compare_text.c)

@@ -56,12 +56,6 @@ static bool ended_before_first_fault(int witness)
 	return has_ended && saw_no_fault(witness);
 }
 
-static void worsen(struct pmk_result *result, struct pmk_value *value, struct pmk_verdict verdict)
-{
-	if (verdict.status > value->status)
-		pmk_value_conclude(result, value, verdict);
-}
-
 void cli_mark_escape(struct pmk_result *result, const pmk_counters *counters, int witness,
 		     uint64_t user_ns)
 {
@@ -76,8 +70,6 @@ void cli_mark_escape(struct pmk_result *result, const pmk_counters *counters, in
 			continue;
 		if (verdict.status > value->status)
 			value->enabled_ns = PMK_MAX(value->enabled_ns, user_ns);
-		worsen(result, value, verdict);
-		for (size_t j = 0; j < value->core_type_count; j++)
-			worsen(result, value->core_types[j], verdict);
+		pmk_value_worsen(result, value, verdict);
 	}
 }

@@ -19,6 +19,11 @@ static const struct pmk_verdict pass_not_run = {
 	PMK_NOT_COUNTED, "pass-not-run", "its run did not happen, as an earlier one was cut short"
 };
 
+static const struct pmk_verdict reopened = {
+	PMK_PARTIAL, "reopened",
+	"counting paused while the events were opened again, for new CPUs or a new cgroup"
+};
+
 struct run {
 	const struct cli_measurement *measurement;
 	pmk_counters *counters;
@@ -49,29 +54,59 @@ static bool watched_tasks_ended(const struct pmk_options *options)
 	return options->pid_count > 0;
 }
 
-static int report_interval(struct run *run, const pmk_snapshot *now)
+/* The old counters go on if there can be no new ones, as while a CPU of -C is offline. */
+static int renew(struct run *run)
 {
-	struct pmk_result *interval;
-	int error = pmk_diff(run->previous, now, &interval);
+	pmk_counters *fresh;
 
-	if (error)
-		return error;
-	cli_mark_escape(interval, run->counters, run->witness, 0);
-	error = run->measurement->on_interval(run->measurement->context, interval,
-					      pmk_now_ns() - run->started_ns);
-	pmk_result_free(interval);
-	return error;
+	if (pmk_open_renewable(&fresh, run->measurement->events, &run->measurement->options))
+		return pmk_start(run->counters);
+	pmk_snapshot_free(run->previous);
+	run->previous = NULL;
+	pmk_close(run->counters);
+	run->counters = fresh;
+	return 0;
 }
 
-static int end_interval(struct run *run)
+static void mark_pause(struct pmk_result *result)
 {
-	pmk_snapshot *now;
-	int error = pmk_snapshot_take(run->counters, &now);
+	const struct pmk_scope *total = result->total;
+
+	for (size_t i = 0; i <= total->part_count; i++) {
+		const struct pmk_scope *scope = i ? total->parts[i - 1] : total;
+
+		for (size_t j = 0; j < scope->event_count; j++)
+			pmk_value_worsen(result, scope->events[j], reopened);
+	}
+}
+
+/* Leaves the snapshot of its end in `previous`, unless it renews the counters. */
+static int end_interval(struct run *run, bool renews)
+{
+	struct pmk_result *interval = NULL;
+	pmk_snapshot *now = NULL;
+	/* New counters could not be tested while the old ones held the PMU. */
+	int error = renews ? pmk_stop(run->counters) : 0;
 
 	if (!error)
-		error = report_interval(run, now);
+		error = pmk_snapshot_take(run->counters, &now);
+	if (!error)
+		error = pmk_diff(run->previous, now, &interval);
+	if (error) {
+		pmk_snapshot_free(now);
+		return error;
+	}
 	pmk_snapshot_free(run->previous);
 	run->previous = now;
+	cli_mark_escape(interval, run->counters, run->witness, 0);
+	if (renews) {
+		mark_pause(interval);
+		error = renew(run);
+	}
+	if (!error)
+		error = run->measurement->on_interval(run->measurement->context, interval,
+						      pmk_now_ns() - run->started_ns);
+	pmk_result_free(interval);
 	return error;
 }
 
@@ -90,7 +125,7 @@ static int wait_for_end(struct run *run)
 			break;
 		if (!period || pmk_now_ns() < next_interval)
 			continue;
-		error = end_interval(run);
+		error = end_interval(run, measurement->renews && pmk_is_outdated(run->counters));
 		if (error && !measurement->command)
 			break;
 		/* Stay on the grid, but skip the ticks that were missed. */
@@ -112,6 +147,8 @@ static int open_counters(struct run *run, unsigned int pass)
 		options.flags |= PMK_START_ON_EXEC;
 		run->witness = cli_witness_open(run->child.pid);
 	}
+	if (measurement->renews)
+		return pmk_open_renewable(&run->counters, measurement->events, &options);
 	if (measurement->in_passes)
 		return pmk_open_pass(&run->counters, measurement->events, &options, pass);
 	return pmk_open(&run->counters, measurement->events, &options);
@@ -119,13 +156,12 @@ static int open_counters(struct run *run, unsigned int pass)
 
 static int take_result(struct run *run, struct pmk_result **result)
 {
-	pmk_snapshot *last;
-	int error = pmk_snapshot_take(run->counters, &last);
+	int error = run->measurement->interval_ns
+			    ? end_interval(run, false)
+			    : pmk_snapshot_take(run->counters, &run->previous);
 
-	if (!error && run->measurement->interval_ns)
-		error = report_interval(run, last);
 	if (!error)
-		error = pmk_diff(NULL, last, result);
+		error = pmk_diff(NULL, run->previous, result);
 	if (!error && cli_counts_command(run->measurement)) {
 		bool follows = run->counters->flags & PMK_FOLLOW_CHILDREN;
 
@@ -133,7 +169,6 @@ static int take_result(struct run *run, struct pmk_result **result)
 		cli_mark_escape(*result, run->counters, run->witness,
 				follows ? run->child.user_ns : 0);
 	}
-	pmk_snapshot_free(last);
 	return error;
 }
 

@@ -17,6 +17,11 @@ struct cli_measurement {
 	uint64_t interval_ns;
 	int (*on_interval)(void *context, struct pmk_result *interval, uint64_t end_ns);
 	void *context;
+	/*
+	 * Open the events again after an interval in which CPUs changed or a cgroup was made. A
+	 * cgroup may then be missing at first, and the result starts at the last opening.
+	 */
+	bool renews;
 };
 
 /* Of the command's last run. Set also on failure: a command that cannot run exits 126 or 127. */

@@ -8,6 +8,7 @@
 #include "cli/cli.h"
 #include "cli/metric_options.h"
 #include "cli/stat_options.h"
+#include "cli/stat_textfile.h"
 #include "result/merge.h"
 #include "result/metrics.h"
 
@@ -18,6 +19,7 @@ struct stat_command {
 	struct cli_stat_report report;
 	struct pmk_machine_metrics metrics;
 	struct pmk_output output;
+	struct cli_textfile textfile;
 	const char *output_name;
 	enum pmk_status worst;
 };
@@ -72,9 +74,12 @@ static int write_result(void *context, struct pmk_result *result, uint64_t inter
 		error = add_default_ipc(result); /* the table has it beside the instructions */
 	if (pmk_result_status(result) > command->worst)
 		command->worst = pmk_result_status(result);
-	if (!error)
+	if (!error && command->options.is_prometheus)
+		error = cli_textfile_write(&command->textfile, &command->report, result,
+					   interval_end_ns);
+	else if (!error)
 		error = command->options.write(&command->report, result, interval_end_ns);
-	if (!error)
+	if (!error && command->report.stream)
 		error = pmk_flush(command->report.stream, command->output_name);
 	/* Intervals are for watching, so their file takes its place as soon as it has one. */
 	if (!error && interval_end_ns && command->output.stream)
@@ -150,6 +155,12 @@ static int open_output(struct stat_command *command)
 		command->report.stream = command->output.stream;
 		command->output_name = path;
 	}
+	/* Each page of metrics gets a new file; this one has only shown that we may make them. */
+	if (command->options.is_prometheus && command->output.temporary) {
+		pmk_output_discard(&command->output);
+		command->report.stream = NULL;
+		command->textfile.path = path;
+	}
 	return error;
 }
 
@@ -161,6 +172,7 @@ static int run(struct stat_command *command)
 	cli_take_over_process();
 	measurement->on_interval = write_result;
 	measurement->context = command;
+	measurement->renews = command->options.is_prometheus && measurement->interval_ns;
 	command->report.measurement = measurement;
 	command->report.separator = command->options.separator;
 	error = cli_prepare_metrics(&command->metrics, command->options.metrics,
@@ -172,6 +184,7 @@ static int run(struct stat_command *command)
 	if (!error && command->output.stream)
 		error = pmk_output_commit(&command->output);
 	pmk_output_discard(&command->output);
+	cli_series_free(&command->textfile.totals);
 	pmk_machine_metrics_close(&command->metrics);
 	return error;
 }

@@ -231,3 +231,14 @@ enum pmk_status pmk_result_status(const struct pmk_result *result)
 		worst = worst_in(result->regions[i], worst);
 	return worst;
 }
+
+void pmk_value_worsen(struct pmk_result *result, struct pmk_value *value,
+		      struct pmk_verdict verdict)
+{
+	for (size_t i = 0; i <= value->core_type_count; i++) {
+		struct pmk_value *each = i ? value->core_types[i - 1] : value;
+
+		if (verdict.status > each->status)
+			pmk_value_conclude(result, each, verdict);
+	}
+}

@@ -120,6 +120,9 @@ static int set_up(pmk_sampler *sampler, const char *events)
 	int error = pmk_host_get(&sampler->host);
 
 	if (!error)
+		error = pmk_cgroups_open(&sampler->arena, sampler->target.cgroups,
+					 sampler->target.cgroup_count, false, &sampler->cgroups);
+	if (!error)
 		error = pmk_choose_events(sampler, events ? events : "cycles");
 	if (!error)
 		error = attach(sampler);
@@ -182,6 +185,7 @@ void pmk_sampler_close(pmk_sampler *sampler)
 	if (!sampler)
 		return;
 	pmk_close_streams(sampler);
+	pmk_cgroups_close(&sampler->cgroups);
 	pmk_host_put(sampler->host);
 	pmk_arena_free(&sampler->summary_arena);
 	pmk_arena_free(&sampler->arena);

@@ -25,6 +25,7 @@ struct pmk_stream {
 	int fd;
 	size_t event;
 	size_t buffer;
+	bool keeps_time; /* a tracker that runs just when the target does */
 };
 
 /* All streams of a CPU write to one ring. */
@@ -66,6 +67,7 @@ struct pmk_sampler {
 	size_t event_count;
 	struct pmk_event *events;
 	struct pmk_channel *channels;
+	struct pmk_cgroups cgroups;
 	size_t place_count;
 	struct pmk_place *places;
 	size_t stream_count;

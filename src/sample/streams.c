@@ -19,7 +19,8 @@ static size_t descriptors_needed(const pmk_sampler *sampler)
 {
 	size_t threads = sampler->target.target == PMK_TARGET_CPUS ? 1 : sampler->place_count;
 
-	return threads * sampler->buffer_count * (1 + sampler->event_count);
+	return (threads + sampler->cgroups.count) * sampler->buffer_count *
+	       (1 + sampler->event_count);
 }
 
 static struct perf_event_attr common_attr(const pmk_sampler *sampler)
@@ -58,47 +59,54 @@ static bool ask_for_less(struct perf_event_attr *attr)
 	return true;
 }
 
-static struct pmk_attempt attempt_on(pmk_sampler *sampler, pid_t tid, size_t buffer)
+static struct pmk_attempt attempt_on(pmk_sampler *sampler, struct pmk_place place)
 {
 	return (struct pmk_attempt){ .arena = &sampler->arena,
 				     .machine = &sampler->host->machine,
-				     .place = { tid, sampler->buffers[buffer].cpu },
+				     .place = place,
 				     .attr = sampler->common,
 				     .descriptors = descriptors_needed(sampler) };
 }
 
-static int keep(pmk_sampler *sampler, int fd, size_t event, size_t buffer)
+static int keep(pmk_sampler *sampler, struct pmk_stream opened)
 {
 	struct pmk_stream *stream = &sampler->streams[sampler->stream_count++];
 
-	*stream = (struct pmk_stream){ .fd = fd, .event = event, .buffer = buffer };
-	if (ioctl(fd, PERF_EVENT_IOC_ID, &stream->id) != 0)
+	*stream = opened;
+	if (ioctl(stream->fd, PERF_EVENT_IOC_ID, &stream->id) != 0)
 		return pmk_fail(errno, "the kernel gives an event no id: %s", strerror(errno));
 	return 0;
 }
 
-/* Returns 1 if the thread or the CPU is gone. */
-static int open_tracker(pmk_sampler *sampler, pid_t tid, size_t buffer)
+/*
+ * Returns 1 if the place is gone. A process may join a cgroup after its exec, so whole CPUs are
+ * tracked, and a cgroup's own tracker only keeps its time.
+ */
+static int open_tracker(pmk_sampler *sampler, struct pmk_place place, size_t buffer)
 {
 	struct pmk_encoding dummy = { .type = PERF_TYPE_SOFTWARE,
 				      .config = { PERF_COUNT_SW_DUMMY } };
 	struct pmk_event tracker = { .name = "dummy", .levels = PMK_USER };
-	bool is_observed = sampler->observer.see != NULL;
+	bool is_observed = sampler->observer.see && !place.cgroup;
 	struct pmk_attempt attempt;
 	int fd, error;
 
 	do {
-		attempt = attempt_on(sampler, tid, buffer);
+		attempt = attempt_on(sampler, place);
 		attempt.event = &tracker;
 		attempt.encoding = &dummy;
 		pmk_attempt_describe(&attempt);
-		attempt.attr.task = 1;
+		attempt.attr.task = !place.cgroup;
 		attempt.attr.mmap = attempt.attr.mmap2 = is_observed;
 		attempt.attr.comm = attempt.attr.comm_exec = is_observed;
 		fd = pmk_attempt_open(&attempt, -1);
 	} while (fd == -EINVAL && !sampler->stream_count && ask_for_less(&sampler->common));
 	if (fd >= 0)
-		return keep(sampler, fd, PMK_TRACKER, buffer);
+		return keep(sampler, (struct pmk_stream){ .fd = fd,
+							  .event = PMK_TRACKER,
+							  .buffer = buffer,
+							  .keeps_time = place.cgroup ||
+									!sampler->cgroups.count });
 	error = pmk_attempt_refused(&attempt, fd, false);
 	if (!error && dummy.absent.status)
 		return pmk_fail(fd, "cannot sample: %s", dummy.absent.reason);
@@ -126,9 +134,9 @@ static bool is_open_on_cluster(const pmk_sampler *sampler, size_t event, size_t 
 	return false;
 }
 
-static int open_event(pmk_sampler *sampler, size_t event, pid_t tid, size_t buffer)
+static int open_event(pmk_sampler *sampler, size_t event, struct pmk_place place, size_t buffer)
 {
-	struct pmk_attempt attempt = attempt_on(sampler, tid, buffer);
+	struct pmk_attempt attempt = attempt_on(sampler, place);
 	struct pmk_channel *channel = &sampler->channels[event];
 	size_t encoding = pmk_encoding_on(&sampler->events[event], &sampler->buffers[buffer]);
 	int fd;
@@ -151,18 +159,30 @@ static int open_event(pmk_sampler *sampler, size_t event, pid_t tid, size_t buff
 	}
 	if (!channel->attr.size)
 		channel->attr = attempt.attr; /* which has its size, now that it was opened */
-	return keep(sampler, fd, event, buffer);
+	return keep(sampler, (struct pmk_stream){ .fd = fd, .event = event, .buffer = buffer });
+}
+
+static int open_in(pmk_sampler *sampler, struct pmk_place place, size_t buffer, bool samples)
+{
+	int error = open_tracker(sampler, place, buffer);
+
+	for (size_t i = 0; samples && i < sampler->event_count && !error; i++)
+		error = open_event(sampler, i, place, buffer);
+	return PMK_MIN(error, 0);
 }
 
 static int open_on(pmk_sampler *sampler, pid_t tid, size_t buffer)
 {
-	int error = open_tracker(sampler, tid, buffer);
+	struct pmk_place place = { .tid = tid, .cpu = sampler->buffers[buffer].cpu };
+	bool samples = sampler->buffers[buffer].is_sampled;
+	int error = open_in(sampler, place, buffer, samples && !sampler->cgroups.count);
 
-	if (!sampler->buffers[buffer].is_sampled)
-		return PMK_MIN(error, 0);
-	for (size_t i = 0; i < sampler->event_count && !error; i++)
-		error = open_event(sampler, i, tid, buffer);
-	return PMK_MIN(error, 0);
+	for (size_t i = 0; samples && i < sampler->cgroups.count && !error; i++) {
+		place.cgroup = &sampler->cgroups.list[i];
+		if (!place.cgroup->is_nested)
+			error = open_in(sampler, place, buffer, true);
+	}
+	return error;
 }
 
 /* A ring must hold at least two of the largest samples. */

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "count/cgroups.h"
 #include "perf/syscall.h"
 
 #include <string.h>
@@ -29,6 +30,7 @@ struct gathering {
 	struct pmk_cpu_evidence *cpus; /* by event, then by buffer */
 	bool has_counts;
 	bool cpus_changed;
+	bool lost_cgroup;
 };
 
 static struct pmk_cpu_evidence *evidence_on(const struct gathering *gathering, size_t event,
@@ -50,7 +52,7 @@ static int read_stream(struct gathering *gathering, const struct pmk_stream *str
 		return pmk_fail(error, "cannot read a sampled counter: %s", strerror(-error));
 	if (stream->event == PMK_TRACKER) {
 		gathering->summary->lost_records += reading.lost;
-		for (size_t i = 0; i < sampler->event_count; i++)
+		for (size_t i = 0; stream->keeps_time && i < sampler->event_count; i++)
 			evidence_on(gathering, i, stream->buffer)->target_ns +=
 				reading.counter.running_ns;
 		return 0;
@@ -75,6 +77,9 @@ static int read_counters(struct gathering *gathering)
 		error = read_stream(gathering, &sampler->streams[i]);
 	for (size_t i = 0; i < sampler->buffer_count; i++)
 		pmk_tally(sampler, &sampler->buffers[i]);
+	for (size_t i = 0; i < sampler->cgroups.count; i++)
+		gathering->lost_cgroup |= !sampler->cgroups.list[i].is_nested &&
+					  pmk_cgroup_is_gone(&sampler->cgroups.list[i]);
 	gathering->cpus_changed = pmk_machine_is_stale(&sampler->host->machine);
 	return error;
 }
@@ -135,6 +140,8 @@ static void audit_event(const struct gathering *gathering, size_t index,
 		pmk_add_flaw(&sampler->summary_arena, sampled, records_lost);
 	if (gathering->cpus_changed)
 		pmk_add_flaw(&sampler->summary_arena, sampled, cpus_changed);
+	if (gathering->lost_cgroup)
+		pmk_add_flaw(&sampler->summary_arena, sampled, pmk_cgroup_removed);
 }
 
 static int summarize(pmk_sampler *sampler, bool has_counts,

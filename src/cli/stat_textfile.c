@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: MIT */
+/* A file of Prometheus metrics that is replaced whole. */
+#include "cli/stat_textfile.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "cli/stat_prometheus.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* The temporary name ends in .tmp, and the collector reads only names that end in .prom. */
+static int replace(const char *path, const char *text)
+{
+	bool is_new = !pmk_path_exists("%s", path);
+	struct pmk_output output;
+	int error = pmk_output_open(&output, path);
+
+	if (error)
+		return error;
+	/* The collector runs as a user of its own, whatever our umask. */
+	if (is_new)
+		fchmod(fileno(output.stream), 0644);
+	fputs(text, output.stream);
+	return pmk_output_commit(&output);
+}
+
+/* A full disk passes, and the totals are still whole then. */
+static int publish(struct cli_textfile *textfile, const char *text, bool is_last)
+{
+	int error = replace(textfile->path, text);
+
+	if (is_last)
+		return error;
+	if (error && !textfile->is_failing)
+		fprintf(stderr, "pmukit: %s; counting goes on\n", pmk_error());
+	else if (!error && textfile->is_failing)
+		fprintf(stderr, "pmukit: %s is up to date again\n", textfile->path);
+	textfile->is_failing = error != 0;
+	return 0;
+}
+
+int cli_textfile_write(struct cli_textfile *textfile, const struct cli_stat_report *report,
+		       const struct pmk_result *result, uint64_t interval_end_ns)
+{
+	const char *slash = textfile->path ? strrchr(textfile->path, '/') : NULL;
+	struct cli_page page = { .result = result,
+				 .adds = interval_end_ns || !report->measurement->interval_ns,
+				 .is_last = !interval_end_ns,
+				 .file = slash ? slash + 1 : textfile->path };
+	char *text = NULL;
+	size_t length;
+	FILE *memory;
+	int error;
+
+	if (!textfile->path)
+		return cli_prometheus_write(&textfile->totals, &page, report->stream);
+	memory = open_memstream(&text, &length);
+	if (!memory)
+		return pmk_out_of_memory();
+	error = cli_prometheus_write(&textfile->totals, &page, memory);
+	if (ferror(memory) | fclose(memory) || !text)
+		error = pmk_out_of_memory();
+	if (!error)
+		error = publish(textfile, text, page.is_last);
+	free(text);
+	return error;
+}
