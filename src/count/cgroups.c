@@ -43,14 +43,14 @@ int pmk_place_cgroups(pmk_counters *counters)
 /* A policy that refuses a clock has refused the events too, and they say so. */
 static int open_clock(pmk_counters *counters, struct pmk_place place)
 {
-	struct pmk_encoding dummy = { .type = PERF_TYPE_SOFTWARE,
-				      .config = { PERF_COUNT_SW_DUMMY } };
-	struct pmk_event event = { .name = "dummy", .levels = PMK_USER };
+	struct pmk_encoding clock = { .type = PERF_TYPE_SOFTWARE,
+				      .config = { PERF_COUNT_SW_CPU_CLOCK } };
+	struct pmk_event event = { .name = "cpu-clock", .levels = PMK_USER };
 	struct pmk_attempt attempt = {
 		.arena = &counters->arena,
 		.machine = &counters->host->machine,
 		.event = &event,
-		.encoding = &dummy,
+		.encoding = &clock,
 		.place = place,
 		.attr = { .read_format = PMK_READ_TIMES | PERF_FORMAT_GROUP, .disabled = 1 },
 		.descriptors = counters->plan.slot_count + pmk_clocks_needed(counters),
@@ -103,6 +103,27 @@ int pmk_read_clocks(pmk_counters *counters, struct pmk_reading *readings)
 			error = pmk_read_group(counters, &alone, &readings[i]);
 	}
 	return error;
+}
+
+bool pmk_mend_cgroup_times(struct pmk_reading *event, struct pmk_reading clock)
+{
+	/* Events are read in turn, and a clock's count lacks a little at each switch. */
+	uint64_t slack_ns = clock.value / 100 + PMK_NOTICEABLE_NS;
+	uint64_t most_ns = 2 * clock.value + slack_ns;
+	uint64_t ran_ns = PMK_MAX(clock.value, clock.running_ns <= most_ns ? clock.running_ns : 0);
+	uint64_t timed_ns = PMK_MIN(event->enabled_ns, PMK_MAX(ran_ns, event->running_ns));
+	uint64_t waited_ns = pmk_excess(timed_ns, event->running_ns);
+
+	if (waited_ns <= PMK_MIN(slack_ns, event->running_ns / 10))
+		waited_ns = 0;
+	event->enabled_ns = event->running_ns + waited_ns;
+	if (timed_ns + slack_ns >= clock.value && timed_ns <= most_ns)
+		return true;
+	if (waited_ns)
+		waited_ns = (uint64_t)((double)waited_ns / (double)timed_ns * (double)clock.value);
+	event->enabled_ns = clock.value;
+	event->running_ns = pmk_excess(clock.value, waited_ns);
+	return timed_ns > clock.value / 2 && timed_ns <= most_ns;
 }
 
 bool pmk_check_cgroups(pmk_counters *counters)

@@ -2,9 +2,10 @@
 /*
  * Cgroups as the target. Each has a place on every CPU, whose events run only while it does.
  *
- * So two things that the events of a whole CPU tell must come from clocks, which are events that
- * count nothing. A place's clock has the time for which the cgroup ran there, also where no event
- * can be counted. A CPU's clock runs whatever the cgroups do, and stops if the CPU goes offline.
+ * So two things that the events of a whole CPU tell must come from clocks, which are hidden
+ * cpu-clock events. A place's clock has the time for which the cgroup ran there, also where no
+ * event can be counted. A CPU's clock runs whatever the cgroups do, and stops if the CPU goes
+ * offline.
  */
 #ifndef PMUKIT_COUNT_CGROUPS_H
 #define PMUKIT_COUNT_CGROUPS_H
@@ -26,6 +27,14 @@ void pmk_switch_clocks(pmk_counters *counters, bool on);
 
 /* One reading for each clock: those of the places, and then those of the CPUs. */
 int pmk_read_clocks(pmk_counters *counters, struct pmk_reading *readings);
+
+/*
+ * Linux 6.12 may start or stop a cgroup's time on a CPU only at the next switch of cgroups. Until
+ * then an event's times stand still while it counts, leap, or run while the cgroup sleeps. The
+ * count of the place's clock is right throughout, so this sets an interval's times by it. Returns
+ * false if too little was timed to tell whether the event waited for a counter.
+ */
+bool pmk_mend_cgroup_times(struct pmk_reading *event, struct pmk_reading clock);
 
 /* Notes the time at which a cgroup is first found to be gone. Returns whether any is. */
 bool pmk_check_cgroups(pmk_counters *counters);

@@ -37,6 +37,21 @@ static bool adds_up(const pmk_counters *counters, struct span span, size_t place
 	return !span.is_total || !pmk_is_nested_place(counters, place);
 }
 
+static struct pmk_reading change_of(const struct interval *interval, size_t reading)
+{
+	const struct pmk_reading *from = &interval->from->readings[reading];
+	const struct pmk_reading *to = &interval->to->readings[reading];
+
+	return (struct pmk_reading){ pmk_excess(to->value, from->value),
+				     pmk_excess(to->enabled_ns, from->enabled_ns),
+				     pmk_excess(to->running_ns, from->running_ns) };
+}
+
+static struct pmk_reading clock_of(const struct interval *interval, size_t place)
+{
+	return change_of(interval, interval->counters->counter_count + place);
+}
+
 /* Adds one place's counters of one event. Returns the time for which the target ran there. */
 static uint64_t add_place(const struct interval *interval, size_t event, size_t *next, size_t end,
 			  struct pmk_sighting *sightings)
@@ -46,20 +61,23 @@ static uint64_t add_place(const struct interval *interval, size_t event, size_t 
 	uint64_t enabled_ns = 0, running_ns = 0, earliest = UINT64_MAX, latest = 0;
 
 	for (; *next < end && counters[*next].slot.place == place; ++*next) {
-		const struct pmk_reading *from = &interval->from->readings[*next];
-		const struct pmk_reading *to = &interval->to->readings[*next];
 		struct pmk_sighting *sighting = &sightings[counters[*next].slot.encoding];
+		struct pmk_reading change;
 
 		if (counters[*next].slot.event != event)
 			continue;
-		sighting->raw += pmk_excess(to->value, from->value);
-		sighting->running_ns += pmk_excess(to->running_ns, from->running_ns);
-		sighting->enabled_ns += pmk_excess(to->enabled_ns, from->enabled_ns);
-		running_ns += pmk_excess(to->running_ns, from->running_ns);
+		change = change_of(interval, *next);
+		if (interval->counters->clock_count && place != PMK_NO_PLACE)
+			sighting->is_untimed |=
+				!pmk_mend_cgroup_times(&change, clock_of(interval, place));
+		sighting->raw += change.value;
+		sighting->running_ns += change.running_ns;
+		sighting->enabled_ns += change.enabled_ns;
+		running_ns += change.running_ns;
 		if (counters[*next].keeps_time)
-			enabled_ns += pmk_excess(to->enabled_ns, from->enabled_ns);
-		earliest = PMK_MIN(earliest, from->enabled_ns);
-		latest = PMK_MAX(latest, from->enabled_ns);
+			enabled_ns += change.enabled_ns;
+		earliest = PMK_MIN(earliest, interval->from->readings[*next].enabled_ns);
+		latest = PMK_MAX(latest, interval->from->readings[*next].enabled_ns);
 	}
 	if (place != PMK_NO_PLACE &&
 	    enabled_ns <= running_ns + reading_skew(pmk_excess(latest, earliest), enabled_ns))
@@ -85,14 +103,11 @@ static uint64_t time_on(const struct interval *interval, struct span span,
 	uint64_t sum_ns = 0;
 
 	for (size_t place = span.first_place; place < span.end_place; place++) {
-		size_t clock = counters->counter_count + place;
-
 		if (!adds_up(counters, span, place) ||
 		    (cpus && !pmk_cpuset_has(cpus, counters->places[place].cpu)))
 			continue;
 		if (counters->clock_count)
-			sum_ns += pmk_excess(to->readings[clock].enabled_ns,
-					     from->readings[clock].enabled_ns);
+			sum_ns += clock_of(interval, place).value;
 		else
 			sum_ns += PMK_MAX(to->elapsed_ns - from->elapsed_ns, 1);
 	}

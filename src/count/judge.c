@@ -31,6 +31,11 @@ static const struct pmk_verdict unscalable = {
 	"it may have waited for a counter, but that cannot be told from time on other CPUs"
 };
 
+static const struct pmk_verdict untimed = {
+	PMK_PARTIAL, "multiplexed",
+	"there were more events than counters, and the kernel did not keep the cgroup's times"
+};
+
 static const struct pmk_verdict stood_still = {
 	PMK_IMPLAUSIBLE, "counters-stuck", "the counter stayed at zero although the target ran"
 };
@@ -124,6 +129,8 @@ static struct pmk_judgement judge_share(const struct pmk_observation *observatio
 	} else if (survey->unseen && sighting->is_crowded && !observation->knows_residency) {
 		share.verdict = unscalable;
 	}
+	if (sighting->is_untimed && sighting->is_crowded)
+		pmk_verdict_worsen(&share.verdict, untimed);
 	if (observation->may_have_wrapped && share.running_ns)
 		pmk_verdict_worsen(&share.verdict, wrap_in_doubt);
 	check_plausibility(observation->event, &share,

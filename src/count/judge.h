@@ -9,6 +9,7 @@
 struct pmk_sighting {
 	const struct pmk_verdict *absent; /* why it can see nothing; NULL if it counts */
 	bool is_crowded;
+	bool is_untimed; /* its times would not show a wait for a counter */
 	uint64_t raw;
 	uint64_t running_ns;
 	uint64_t enabled_ns; /* only where the observation knows residency */

@@ -35,6 +35,19 @@ static inline int read_together(const struct pmk_group *group, struct group_buff
 				     group->size * sizeof(uint64_t));
 }
 
+/* When a CPU goes offline, Linux may make each member of its groups a group of its own. */
+static int read_dissolved(const struct pmk_group *group, struct group_buffer *buffer)
+{
+	int error = 0;
+
+	for (size_t i = group->size; i-- && !error;) {
+		error = read_together(
+			&(struct pmk_group){ .counters = &group->counters[i], .size = 1 }, buffer);
+		buffer->values[i] = buffer->values[0];
+	}
+	return error;
+}
+
 static int read_once(const pmk_counters *counters, const struct pmk_group *group,
 		     struct pmk_reading *readings)
 {
@@ -51,6 +64,8 @@ static int read_once(const pmk_counters *counters, const struct pmk_group *group
 	for (int waits = 0;
 	     (error = read_together(group, &buffer)) == -ECHILD && waits < MOST_WAITS; waits++)
 		nanosleep(&(struct timespec){ .tv_nsec = PMK_NS_PER_MS / 10 }, NULL);
+	if (error == -EIO && group->counters[0].slot.cpu >= 0)
+		error = read_dissolved(group, &buffer);
 	for (size_t i = 0; i < group->size && !error; i++)
 		readings[i] = (struct pmk_reading){ buffer.values[i], buffer.enabled_ns,
 						    buffer.running_ns };

@@ -103,9 +103,13 @@ static int fail_for_descriptors(size_t needed, int error)
 /* The kernel always has software events, so it is their cgroup that it does not know. */
 static int fail_for_cgroup(const struct pmk_cgroup *cgroup, int error)
 {
-	return pmk_fail(error, "cannot count the cgroup %s: %s", cgroup->name,
-			error == -EINVAL ? "the kernel was built without CONFIG_CGROUP_PERF"
-					 : "its hierarchy does not have the perf_event controller");
+	return pmk_fail(
+		error, "cannot count the cgroup %s: %s", cgroup->name,
+		error == -EINVAL
+			? "the kernel was built without CONFIG_CGROUP_PERF"
+			: "it lacks the perf_event controller, which Linux hands out only once "
+			  "the root has enabled some controller, as by: "
+			  "echo +pids >/sys/fs/cgroup/cgroup.subtree_control");
 }
 
 int pmk_attempt_refused(struct pmk_attempt *attempt, int error, bool is_open_elsewhere)
