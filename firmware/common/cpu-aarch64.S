@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The vectors of EL1, EL2 and EL3, and the parts of cpu.h that C cannot express. */
 #include "common/cpu.h"
+#include "common/function.inc"
 
 #define FRAME_PC 256
 #define FRAME_SIZE 272
@@ -8,14 +9,6 @@
 #define HCR_EL2_RW_IMO_FMO 0x80000018
 #define SCR_EL3_RW_RES1_FIQ_IRQ 0x436
 #define PSR_EL1H 5
-
-.macro function name
-	.section .text.\name, "ax"
-	.balign	4
-	.global	\name
-	.type	\name, %function
-\name:
-.endm
 
 .macro pairs operation
 	\operation x2, x3, [sp, #16]

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The vectors of PL1 and Hyp mode, and the parts of cpu.h that C cannot express. */
 #include "common/cpu.h"
+#include "common/function.inc"
 
 #define FRAME_PC 64
 #define MODE_USER 0x10
@@ -18,14 +19,6 @@
 	.arch_extension sec
 	.arch_extension virt
 	.arm
-
-.macro function name
-	.section .text.\name, "ax"
-	.balign	4
-	.global	\name
-	.type	\name, %function
-\name:
-.endm
 
 /* Every PL1 exception is handled in Supervisor mode, so that only one stack is needed. */
 .macro pl1_entry kind, lr_offset
