@@ -95,11 +95,11 @@ enum {
 struct pmk_drv_info {
 	enum pmk_pmu_version version;
 	uint32_t midr;
-	uint32_t pmmir;		/* 0 before PMUv3p4 */
-	uint8_t event_counters; /* 0 to 31; the cycle counter is one more */
-	uint8_t level;		/* the exception level of the caller, 0 to 3 */
-	uint8_t levels;		/* the PMK_DRV_ELn that a filter can name */
-	bool has_instruction_counter;
+	uint32_t pmmir;		      /* 0 before PMUv3p4 */
+	uint8_t event_counters;	      /* 0 to 31; the cycle counter is one more */
+	uint8_t level;		      /* the exception level of the caller, 0 to 3 */
+	uint8_t levels;		      /* the PMK_DRV_ELn that a filter can name */
+	bool has_instruction_counter; /* it is used only where the levels above allow it */
 	bool has_pmceid;
 	/* In their 64-bit form. Without PMCEID, the events that nothing rules out. */
 	uint64_t pmceid[2];
@@ -191,6 +191,8 @@ int pmk_drv_init(struct pmk_drv_cpu *cpu, unsigned int options);
  * Lift the prohibitions that the caller's own level controls: MDCR_EL3's at EL3, MDCR_EL2's at
  * EL2. In AArch32 outside Hyp mode it writes SDCR, so call it there in Secure state only. This
  * lets less trusted software count the caller's events, so pmk_drv_init() never does it unasked.
+ * At EL3 on PMUv3p9 it also sets MDCR_EL3.EnPM2, which opens the instruction counter and PMUACR to
+ * the lower levels.
  */
 void pmk_drv_allow_counting(void);
 

@@ -44,9 +44,11 @@ static bool counts(const struct pmk_drv_cpu *cpu, unsigned int counter, uint32_t
 /* Each counter is tried: those from MDCR_EL2.HPMN up obey other controls, in Secure state too. */
 static void find_prohibited(struct pmk_drv_cpu *cpu, unsigned long mine)
 {
-	for (unsigned long counter = 0, bit = 1; bit; counter++, bit <<= 1) {
-		if (mine & bit && !counts(cpu, counter, PMK_EVENT_SW_INCR)) {
-			cpu->prohibited |= bit;
+	for (; mine; mine &= mine - 1) {
+		unsigned int counter = __builtin_ctzl(mine);
+
+		if (!counts(cpu, counter, PMK_EVENT_SW_INCR)) {
+			cpu->prohibited |= 1UL << counter;
 			cpu->features |= SOME_PROHIBITED;
 		}
 	}
@@ -162,6 +164,20 @@ static enum pmk_drv_fault check_counting(struct pmk_drv_cpu *cpu)
 	return cpu->prohibited ? PMK_DRV_NEEDS_HPME : PMK_DRV_NO_FAULT;
 }
 
+/*
+ * The instruction counter's registers trap until the levels above allow them, by MDCR_EL3.EnPM2 and
+ * HDFGRTR2_EL2, and old firmware does not. Its enable bit then reads as zero, without a trap.
+ */
+static unsigned long reachable_instruction_counter(const struct pmk_drv_info *info)
+{
+	unsigned long bit = info->has_instruction_counter ? INSTRUCTION_BIT : 0;
+
+	if (pmk_drv_is_aarch32())
+		return 0;
+	pmk_drv_reg_write(PMK_PMCNTENSET, bit);
+	return pmk_drv_reg_read(PMK_PMCNTENSET) & bit;
+}
+
 int pmk_drv_init(struct pmk_drv_cpu *cpu, unsigned int options)
 {
 	pmk_drv_zero(cpu, sizeof(*cpu));
@@ -171,7 +187,7 @@ int pmk_drv_init(struct pmk_drv_cpu *cpu, unsigned int options)
 
 	cpu->grace = options & PMK_DRV_INTERRUPT ? UNPROVEN_INTERRUPT_DEADLINE : 0;
 	cpu->present = pmk_counter_bits(cpu->info.event_counters) |
-		       (cpu->info.has_instruction_counter ? INSTRUCTION_BIT : 0);
+		       reachable_instruction_counter(&cpu->info);
 	choose_means(cpu, options);
 	pmk_drv_reset(cpu);
 	if (!(pmk_drv_reg_read(PMK_PMCR) & PMK_PMCR_E)) {
@@ -194,9 +210,11 @@ void pmk_drv_allow_counting(void)
 							~(PMK_MDCR_EL2_HPMD | PMK_MDCR_EL2_HCCD));
 	} else if (info.level == 3 || pmk_drv_is_aarch32()) {
 		uint64_t stops = PMK_MDCR_EL3_SCCD | PMK_MDCR_EL3_MCCD | PMK_MDCR_EL3_MPMX;
+		uint64_t grants = PMK_MDCR_EL3_SPME;
 
-		pmk_drv_reg_write(PMK_MDCR_EL3,
-				  (pmk_drv_reg_read(PMK_MDCR_EL3) & ~stops) | PMK_MDCR_EL3_SPME);
+		if (!pmk_drv_is_aarch32() && info.version >= PMK_PMU_V3P9)
+			grants |= PMK_MDCR_EL3_ENPM2;
+		pmk_drv_reg_write(PMK_MDCR_EL3, (pmk_drv_reg_read(PMK_MDCR_EL3) & ~stops) | grants);
 	}
 	pmk_drv_barrier();
 }

@@ -45,9 +45,8 @@ static void identify_aarch64(struct pmk_drv_info *info)
 	if (PMK_ID_FIELD(pfr0, PMK_ID_AA64PFR0_EL3))
 		levels |= PMK_DRV_EL3;
 	info->levels = levels;
-	if (info->version >= PMK_PMU_V3P9)
-		info->has_instruction_counter =
-			PMK_ID_FIELD(pmk_drv_reg_read(PMK_ID_AA64DFR1), PMK_ID_AA64DFR1_PMICNTR);
+	info->has_instruction_counter =
+		PMK_ID_FIELD(pmk_drv_reg_read(PMK_ID_AA64DFR1), PMK_ID_AA64DFR1_PMICNTR);
 }
 
 static void list_events(struct pmk_drv_info *info, unsigned int options)

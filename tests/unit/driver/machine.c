@@ -88,7 +88,7 @@ void machine_run(uint64_t instructions)
 static uint64_t access_pmu(struct pmk_vpmu_access access)
 {
 	retire(machine->access_cost);
-	access.el = machine->level;
+	access.el = machine->level ? 1 : 0;
 	if (pmk_vpmu_access(&machine->vpmu, &access) != PMK_VPMU_DONE) {
 		machine->refusals++;
 		access.value = 0;
@@ -125,6 +125,10 @@ static uint64_t swap_stand_in(uint64_t mask)
 
 static uint64_t access_with_instruction_counter(enum pmk_reg reg, bool write, uint64_t value)
 {
+	if (!(machine->mdcr_el3 & PMK_MDCR_EL3_ENPM2)) {
+		machine->refusals += reg == PMK_PMICNTR || reg == PMK_PMICFILTR;
+		value &= is_mask(reg) ? UINT32_MAX : UINT64_MAX;
+	}
 	if (is_mask(reg))
 		return swap_stand_in(access_pmu(access_to(reg, write, swap_stand_in(value))));
 	if (reg == PMK_PMICNTR)
@@ -138,6 +142,8 @@ static uint64_t access_with_instruction_counter(enum pmk_reg reg, bool write, ui
 
 static uint64_t access_register(enum pmk_reg reg, bool write, uint64_t value)
 {
+	if (reg == PMK_MDCR_EL3 && machine->level == 3)
+		return machine->mdcr_el3 = write ? value : machine->mdcr_el3;
 	if (machine->has_instruction_counter)
 		return access_with_instruction_counter(reg, write, value);
 	return access_pmu(access_to(reg, write, value));

@@ -17,9 +17,10 @@ struct machine {
 	uint32_t midr;
 	bool hides_perfmon;	      /* as the oldest cores do */
 	bool has_instruction_counter; /* PMUv3p9's, played by counter 30 of a PMUv3p5 */
+	uint64_t mdcr_el3;	      /* without EnPM2, that counter is out of EL1's reach */
 	bool clock_is_stopped;	      /* even while the probe waits for it */
 	uint64_t dead_counters;	      /* they cannot be enabled */
-	unsigned int level;	      /* 0 or 1 */
+	unsigned int level;	      /* 0 or 1; 3 only for pmk_drv_allow_counting() */
 	unsigned int access_cost;     /* instructions that pass at each register access */
 	unsigned int skid;	      /* and between an overflow and its interrupt */
 	bool masked;

@@ -178,6 +178,29 @@ UNIT_TEST(chains_as_many_events_as_fit)
 	}
 }
 
+static void allow_counting_at_el3(void)
+{
+	machine->level = 3;
+	pmk_drv_allow_counting();
+	machine->level = 1;
+}
+
+UNIT_TEST(an_instruction_counter_that_would_trap_is_left_alone)
+{
+	struct pmk_drv_event event = { INSTRUCTIONS };
+
+	rig_power_on(&rig, (struct model){ PMK_VPMU_V3P5, 31, false, 0 });
+	allow_counting_at_el3();
+	assert_int_equal(machine->mdcr_el3, PMK_MDCR_EL3_SPME); /* EnPM2 is reserved here */
+
+	machine->has_instruction_counter = true;
+	assert_int_equal(rig_start_driver(&rig, 0), 0);
+	rig_open_and_start(&rig, &group, &event, 1);
+	assert_int_equal(event.counter, 29);
+	machine_run(1000);
+	assert_int_equal(exact_total(&event), 1000);
+}
+
 UNIT_TEST(fixed_counters_come_first)
 {
 	struct pmk_drv_event events[] = {
@@ -186,6 +209,7 @@ UNIT_TEST(fixed_counters_come_first)
 
 	rig_power_on(&rig, (struct model){ PMK_VPMU_V3P5, 31, false, 0 });
 	machine->has_instruction_counter = true;
+	allow_counting_at_el3();
 	assert_int_equal(rig_start_driver(&rig, PMK_DRV_INTERRUPT), 0);
 	rig_open_and_start(&rig, &group, events, 4);
 	assert_int_equal(events[0].counter, PMK_CYCLE_COUNTER);
@@ -270,6 +294,7 @@ int main(void)
 		cmocka_unit_test(every_fault_and_status_has_words),
 		cmocka_unit_test(chains_as_many_events_as_fit),
 		cmocka_unit_test(fixed_counters_come_first),
+		cmocka_unit_test(an_instruction_counter_that_would_trap_is_left_alone),
 		cmocka_unit_test(groups_are_apart_and_closing_frees),
 		cmocka_unit_test(lent_counters_are_left_alone),
 		cmocka_unit_test(filters_and_user_access),
