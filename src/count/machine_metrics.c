@@ -61,6 +61,7 @@ static struct pmk_metric_core core_of(const struct place *place, const struct pm
 			       : cluster->pmu->name,
 		.midr = cluster->midr,
 		.counters = usable_counters(probe),
+		.lacks_cycle_counter = probe && probe->lacks_cycle_counter,
 		.slots = slots_of(cluster->pmu),
 		.has_event = cluster_has_event,
 		.context = place,

@@ -66,11 +66,31 @@ static void decide_width(const struct planner *planner, size_t index, size_t clu
 	treatment->is_polled = !is_long && probe->interrupt != PMK_INTERRUPT_FIRES;
 }
 
-/* The event counters that some events take on a cluster. The first cycles event takes none. */
+/* The event counters that some events take on a cluster, beside its counters for one event. */
 struct demand {
 	int counters;
 	bool takes_cycle_counter;
+	bool takes_instruction_counter;
 };
+
+/* Linux puts no threshold on such a counter, and shows user space only the one for cycles. */
+static bool take_fixed_counter(const struct pmk_plan_request *request,
+			       const struct pmk_event *event, size_t cluster, struct demand *demand)
+{
+	const struct pmk_encoding *encoding = &event->encodings[cluster];
+	const struct pmk_probe *probe = probe_of(request, cluster);
+	bool *is_taken = NULL;
+
+	if (event->is_cycles && !probe->lacks_cycle_counter &&
+	    encoding->config[0] == pmk_pmu_cycles_code(encoding->pmu))
+		is_taken = &demand->takes_cycle_counter;
+	if (event->is_instructions && probe->has_instruction_counter && !request->wants_registers)
+		is_taken = &demand->takes_instruction_counter;
+	if (!is_taken || *is_taken || pmk_encoding_has_flag(encoding, "threshold"))
+		return false;
+	*is_taken = true;
+	return true;
+}
 
 static void add_demand(const struct planner *planner, struct unit unit, size_t cluster,
 		       struct demand *demand)
@@ -78,13 +98,8 @@ static void add_demand(const struct planner *planner, struct unit unit, size_t c
 	for (size_t i = unit.first; i < unit.end; i++) {
 		const struct pmk_event *event = &planner->request->events[i];
 
-		if (!counts_on(event, cluster))
-			continue;
-		if (event->is_cycles && !demand->takes_cycle_counter &&
-		    event->encodings[cluster].config[0] ==
-			    pmk_pmu_cycles_code(event->encodings[cluster].pmu))
-			demand->takes_cycle_counter = true;
-		else
+		if (counts_on(event, cluster) &&
+		    !take_fixed_counter(planner->request, event, cluster, demand))
 			demand->counters +=
 				planner->plan->treatments[i][cluster].is_chained ? 2 : 1;
 	}

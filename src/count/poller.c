@@ -9,8 +9,8 @@
 #include <sched.h>
 #include <signal.h>
 
-/* 2^32 events at 32 a nanosecond: eight in each cycle at 4 GHz. */
-#define DEADLINE_NS (134 * PMK_NS_PER_MS)
+/* 2^32 events at 40 a nanosecond: the slots of a ten-wide core at 4 GHz. */
+#define DEADLINE_NS (107 * PMK_NS_PER_MS)
 #define PERIOD_NS (50 * PMK_NS_PER_MS)
 
 static struct pmk_lock mutex = { .mutex = PTHREAD_MUTEX_INITIALIZER };

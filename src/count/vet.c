@@ -70,8 +70,10 @@ static void vet_encoding(struct pmk_arena *arena, const struct pmk_plan_request 
 static void spare_armv7_cycle_counter(const struct pmk_plan_request *request, size_t cluster)
 {
 	const struct pmk_pmu *pmu = request->machine->clusters[cluster].pmu;
-	int counters = request->probes[pmu - request->machine->pmus].counters;
-	bool is_taken = request->counts_caller && request->event_count <= (size_t)counters;
+	const struct pmk_probe *probe = &request->probes[pmu - request->machine->pmus];
+	int counters = probe->counters;
+	bool is_taken = probe->lacks_cycle_counter ||
+			(request->counts_caller && request->event_count <= (size_t)counters);
 
 	for (size_t i = 0; i < request->event_count && counters; i++) {
 		struct pmk_event *event = &request->events[i];

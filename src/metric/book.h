@@ -14,6 +14,7 @@ struct pmk_metric_core {
 	uint32_t midr;	       /* 0 if unknown */
 	unsigned int counters; /* beside the cycle counter */
 	unsigned int slots;    /* 0 if unknown */
+	bool lacks_cycle_counter;
 	bool revision_unknown;
 	bool one_of_several;   /* its counts are shares of an event's total */
 	bool is_doubtful;      /* the counts seem to be another core's */

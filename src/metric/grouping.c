@@ -14,7 +14,6 @@
 
 #include <pmukit/pmu.h>
 
-#include <limits.h>
 #include <string.h>
 
 enum {
@@ -55,17 +54,21 @@ static bool has_member(const struct group *group, const struct member *wanted)
 static bool fits(const struct packing *packing, const struct group *group)
 {
 	const struct pmk_selection *selection = packing->selection;
-	unsigned int counters = UINT_MAX, needed = 0;
+	unsigned int needed = 0;
 	bool has_cycles = false;
 
-	for (size_t i = 0; i < selection->book_count; i++)
-		if (!group->book || group->book == &selection->books[i])
-			counters = PMK_MIN(counters, selection->books[i].core.counters);
 	for (size_t i = 0; i < group->count; i++) {
 		has_cycles |= group->members[i].code == PMK_EVENT_CPU_CYCLES;
 		needed += !pmk_is_software_name(group->members[i].spelling.name);
 	}
-	return needed - has_cycles <= counters;
+	for (size_t i = 0; i < selection->book_count; i++) {
+		const struct pmk_metric_core *core = &selection->books[i].core;
+
+		if ((!group->book || group->book == &selection->books[i]) &&
+		    needed - (has_cycles && !core->lacks_cycle_counter) > core->counters)
+			return false;
+	}
+	return true;
 }
 
 static bool join(const struct packing *packing, struct group *group, const struct group *wanted)

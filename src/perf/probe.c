@@ -110,47 +110,93 @@ static struct perf_event_attr cycles_event(const struct subject *subject)
 			  spares_counter ? PMK_EVENT_CPU_CYCLES : pmk_pmu_cycles_code(pmu));
 }
 
-/* Opens events in one stopped group until the kernel finds that they cannot all fit. */
-static int open_largest_group(const struct subject *subject, int fds[PMK_MAX_EVENT_COUNTERS],
-			      bool *is_full)
-{
-	struct perf_event_attr attr = user_event(subject, PMK_EVENT_L1D_CACHE_REFILL);
-	int count = 0;
+/* Stopped events, which the kernel takes into one group only while they can all fit. */
+struct group {
+	int fds[PMK_MAX_EVENT_COUNTERS + 1];
+	int size;
+};
 
-	/* The kernel leaves a stopped leader out of that check, unless it waits for exec. */
-	attr.disabled = attr.enable_on_exec = 1;
-	for (*is_full = true; count < PMK_MAX_EVENT_COUNTERS; count++) {
-		fds[count] = open_on_self(attr, count ? fds[0] : -1);
-		if (fds[count] < 0) {
-			*is_full = fds[count] == -EINVAL;
-			break;
-		}
-		attr.disabled = attr.enable_on_exec = attr.pinned = 0;
-	}
-	return count;
+static int join(struct group *group, struct perf_event_attr attr)
+{
+	int fd;
+
+	/* The kernel leaves a stopped leader out of its check, unless it waits for exec. */
+	attr.disabled = attr.enable_on_exec = attr.pinned = !group->size;
+	fd = open_on_self(attr, group->size ? group->fds[0] : -1);
+	if (fd < 0)
+		return fd;
+	group->fds[group->size++] = fd;
+	return 0;
 }
 
-static void count_counters(const struct subject *subject, bool free_ones_too)
+static void shrink(struct group *group, int size)
 {
-	struct pmk_probe *probe = subject->probe;
-	int fds[PMK_MAX_EVENT_COUNTERS];
-	bool is_full;
-	int count = open_largest_group(subject, fds, &is_full);
+	while (group->size > size)
+		close(group->fds[--group->size]);
+}
+
+/* Returns false if it was something else than a lack of counters that set the limit. */
+static bool fill(const struct subject *subject, struct group *group, uint64_t config1)
+{
+	struct perf_event_attr attr = user_event(subject, PMK_EVENT_L1D_CACHE_REFILL);
+	int error = 0;
+
+	attr.config1 = config1;
+	while (!error && group->size < PMK_MAX_EVENT_COUNTERS)
+		error = join(group, attr);
+	return !error || error == -EINVAL;
+}
+
+static bool gets_counters(const struct group *group)
+{
 	struct pmk_reading reading;
 
-	if (is_full && !probe->has_counter_count) {
-		probe->has_counter_count = true;
-		probe->counters = count;
+	return pmk_perf_enable(group->fds[0]) == 0 &&
+	       pmk_perf_read(group->fds[0], &reading, sizeof(reading)) == 0;
+}
+
+/* An event that a full group still takes has a counter of its own. */
+static int try_on_top(const struct subject *subject, struct group *group, uint64_t code, bool runs)
+{
+	int error = join(group, user_event(subject, code));
+
+	if (error)
+		return error;
+	if (runs && !gets_counters(group))
+		error = -EBUSY;
+	shrink(group, group->size - 1);
+	return error;
+}
+
+static void count_counters(const struct subject *subject)
+{
+	struct pmk_probe *probe = subject->probe;
+	struct group group = { .size = 0 };
+
+	probe->has_counter_count = fill(subject, &group, 0);
+	probe->counters = probe->has_counter_count ? group.size : 0;
+	if (probe->counters && subject->pmu->numbering == PMK_NUMBERING_PMUV3) {
+		probe->lacks_cycle_counter =
+			try_on_top(subject, &group, PMK_EVENT_CPU_CYCLES, false) == -EINVAL;
+		probe->has_instruction_counter =
+			try_on_top(subject, &group, PMK_EVENT_INST_RETIRED, false) == 0;
 	}
-	if (is_full && free_ones_too) {
-		while (count && (pmk_perf_enable(fds[0]) ||
-				 pmk_perf_read(fds[0], &reading, sizeof(reading))))
-			close(fds[--count]);
-		probe->has_free_count = true;
-		probe->free_counters = count;
-	}
-	while (count)
-		close(fds[--count]);
+	shrink(&group, 0);
+}
+
+static void count_free_counters(const struct subject *subject)
+{
+	struct pmk_probe *probe = subject->probe;
+	struct group group = { .size = 0 };
+
+	probe->has_free_count = fill(subject, &group, 0);
+	while (probe->has_free_count && group.size && !gets_counters(&group))
+		shrink(&group, group.size - 1);
+	probe->free_counters = probe->has_free_count ? group.size : 0;
+	if (probe->free_counters &&
+	    try_on_top(subject, &group, pmk_pmu_cycles_code(subject->pmu), true) == -EBUSY)
+		probe->lacks_cycle_counter = true;
+	shrink(&group, 0);
 }
 
 static enum pmk_interrupt wait_for_sample(int fd, const volatile struct perf_event_mmap_page *page)
@@ -212,23 +258,18 @@ static enum pmk_long_counters test_chain(struct perf_event_attr attr)
 static enum pmk_long_counters test_long_counters(const struct subject *subject)
 {
 	struct perf_event_attr attr = user_event(subject, PMK_EVENT_INST_RETIRED);
-	struct pmk_format wide, readable;
-	int fd;
+	struct group group = { .size = 0 };
+	struct pmk_format wide;
+	bool takes_no_pairs;
 
 	if (!pmk_pmu_format(subject->pmu, "long", &wide))
 		return PMK_LONG_UNKNOWN;
+	takes_no_pairs = fill(subject, &group, wide.mask) && group.size &&
+			 group.size == subject->probe->counters;
+	shrink(&group, 0);
+	if (takes_no_pairs)
+		return PMK_LONG_NATIVE;
 	attr.config1 = wide.mask;
-	/* The kernel cannot show a pair to user space, so it takes both bits only if it needs none.
-	 */
-	if (pmk_pmu_format(subject->pmu, "rdpmc", &readable)) {
-		attr.config1 |= readable.mask;
-		fd = open_on_self(attr, -1);
-		if (fd >= 0) {
-			close(fd);
-			return PMK_LONG_NATIVE;
-		}
-		attr.config1 = wide.mask;
-	}
 	return pmk_counts_instructions(subject->pmu) ? test_chain(attr) : PMK_LONG_UNKNOWN;
 }
 
@@ -239,7 +280,7 @@ static void test_basics(const struct subject *subject)
 	test_opening(subject);
 	if (probe->error)
 		return;
-	count_counters(subject, false);
+	count_counters(subject);
 	probe->cycles_advance = advances(open_on_self(cycles_event(subject), -1));
 	if (pmk_counts_instructions(subject->pmu))
 		probe->events_advance =
@@ -259,7 +300,7 @@ void pmk_probe_here(const struct pmk_pmu *pmu, unsigned int tests, struct pmk_pr
 	if (tests & PMK_PROBE_LONG && !probe->error)
 		probe->long_counters = test_long_counters(&subject);
 	if (tests & PMK_PROBE_FREE && !probe->error)
-		count_counters(&subject, true);
+		count_free_counters(&subject);
 	if (probe->interrupt != PMK_INTERRUPT_FIRES)
 		return;
 	if (tests & PMK_PROBE_CYCLE_OVERFLOW)

@@ -35,6 +35,12 @@ struct pmk_probe {
 	bool cannot_filter;
 	bool has_counter_count;
 	int counters; /* event counters: the cycle counter comes on top */
+	/*
+	 * Cycles take an event counter. Linux shuns the cycle counter on SMT cores since 6.18; and
+	 * the test of free counters finds it held, as by the NMI watchdog.
+	 */
+	bool lacks_cycle_counter;
+	bool has_instruction_counter; /* PMUv3p9's, which also comes on top */
 	enum pmk_answer cycles_advance;
 	enum pmk_answer events_advance;
 	enum pmk_interrupt interrupt;

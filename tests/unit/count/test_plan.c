@@ -189,6 +189,48 @@ UNIT_TEST(groups_and_passes_keep_within_each_clusters_counters)
 	assert_int_equal(plan.pass_count, 3);
 }
 
+/* A group of `fixed` and so many other events. */
+static bool group_fits(const char *fixed, int others)
+{
+	char list[256];
+	int length = snprintf(list, sizeof(list), "{%s", fixed);
+
+	while (others--)
+		length += snprintf(list + length, sizeof(list) - length, ",r70");
+	snprintf(list + length, sizeof(list) - length, "}");
+	assert_int_equal(make_plan(list), 0);
+	return plan.slot_count == request.event_count;
+}
+
+static void assert_room_beside(const char *fixed, int others)
+{
+	assert_true(group_fits(fixed, others));
+	assert_false(group_fits(fixed, others + 1));
+}
+
+UNIT_TEST(fixed_counters_come_on_top_only_where_linux_uses_them)
+{
+	static const int sizes[] = { 2, 3, 6, 20, 31 };
+
+	fake_begin();
+	fake_cpus("0", 0);
+	fake_core_pmu("armv8_pmuv3", 10, "0");
+	fake_file("config1:5-16", FAKE_DEVICES "/armv8_pmuv3/format/threshold");
+	for (size_t i = 0; i < PMK_ARRAY_SIZE(sizes); i++) {
+		use_machine();
+		probes[0].counters = sizes[i];
+		assert_room_beside("cycles,instructions", sizes[i] - 1);
+		assert_room_beside("cpu_cycles/threshold=1/", sizes[i] - 1);
+		probes[0].has_instruction_counter = true;
+		assert_room_beside("cycles,instructions", sizes[i]);
+		assert_room_beside("instructions,instructions", sizes[i] - 1);
+		request.wants_registers = true;
+		assert_room_beside("cycles,instructions", sizes[i] - 1);
+		probes[0].lacks_cycle_counter = true;
+		assert_room_beside("cycles,instructions", sizes[i] - 2);
+	}
+}
+
 UNIT_TEST(long_is_kept_only_where_it_works)
 {
 	three_clusters();
@@ -276,6 +318,7 @@ int main(void)
 		cmocka_unit_test(a_shared_pmu_ties_events_to_the_cpus_of_their_core_type),
 		cmocka_unit_test(a_core_specific_event_never_counts_on_the_wrong_core),
 		cmocka_unit_test(groups_and_passes_keep_within_each_clusters_counters),
+		cmocka_unit_test(fixed_counters_come_on_top_only_where_linux_uses_them),
 		cmocka_unit_test(long_is_kept_only_where_it_works),
 		cmocka_unit_test(only_a_pmuv2_moves_cycles_off_its_cycle_counter),
 		cmocka_unit_test(x86_gets_the_kernels_generic_events),
