@@ -36,6 +36,10 @@ struct pmk_cause pmk_cause_of_unbound_node(const struct pmk_pmu_node *node)
 		return because("dt-node-disabled", NO_HARDWARE
 			       "the device tree's PMU node is disabled; set its status to "
 			       "\"okay\"");
+	if (node->is_stranded)
+		return because("dt-node-misplaced", NO_HARDWARE
+			       "the device tree's PMU node is below a node that is no bus, where "
+			       "Linux does not look; move it to the root");
 	if (!node->match.driver)
 		return because("dt-compatible-unknown",
 			       NO_HARDWARE "no driver of this kernel knows the PMU node's \"%s\"",

@@ -113,6 +113,21 @@ bool pmk_status_is_okay(const char *status)
 	return !status || strcmp(status, "okay") == 0 || strcmp(status, "ok") == 0;
 }
 
+enum pmk_answer pmk_is_populated(const char *name, const char *list, size_t size)
+{
+	static const char *const buses[] = { "simple-bus",   "simple-mfd",    "isa",
+					     "arm,amba-bus", "simple-pm-bus", "ti,sysc" };
+
+	if (strcmp(name, "firmware") == 0)
+		return PMK_YES;
+	for (const char *compatible = list; size && compatible < list + size;
+	     compatible += strlen(compatible) + 1)
+		for (size_t i = 0; i < PMK_ARRAY_SIZE(buses); i++)
+			if (strcmp(compatible, buses[i]) == 0)
+				return PMK_YES;
+	return size ? PMK_UNKNOWN : PMK_NO;
+}
+
 int pmk_linux_version(const char *release)
 {
 	char *end;

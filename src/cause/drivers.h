@@ -3,6 +3,8 @@
 #ifndef PMUKIT_CAUSE_DRIVERS_H
 #define PMUKIT_CAUSE_DRIVERS_H
 
+#include "perf/probe.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -41,6 +43,12 @@ bool pmk_is_cpu_pmu(const struct pmk_node_facts *node);
 
 /* `status` is the property, or NULL if the node has none. */
 bool pmk_status_is_okay(const char *status);
+
+/*
+ * Whether Linux makes devices of the children of a node other than the root. If unknown, that is
+ * up to the node's own driver. `list` is its `compatible`, which may be empty.
+ */
+enum pmk_answer pmk_is_populated(const char *name, const char *list, size_t size);
 
 /* The version at the start of a release such as "6.12.9-arm64", or 0. */
 int pmk_linux_version(const char *release);

@@ -9,6 +9,7 @@
 
 struct search {
 	const char *root;
+	size_t tree_path_length;
 	int version;
 	struct pmk_pmu_node *best;
 };
@@ -38,6 +39,22 @@ int pmk_kernel_word_size(const struct pmk_machine *machine)
 	return !architecture ? 0 : *architecture <= '7' ? 32 : 64;
 }
 
+/* Whether a node between the root and this one keeps Linux from its children. */
+static bool is_stranded(const struct search *search, const char *path)
+{
+	char above[PATH_MAX], list[256];
+
+	snprintf(above, sizeof(above), "%s", path);
+	for (*strrchr(above, '/') = '\0'; strlen(above) > search->tree_path_length;
+	     *strrchr(above, '/') = '\0') {
+		ssize_t size = pmk_read_bytes(list, sizeof(list), "%s/compatible", above);
+
+		if (pmk_is_populated(strrchr(above, '/') + 1, list, size > 0 ? size : 0) == PMK_NO)
+			return true;
+	}
+	return false;
+}
+
 static void read_node(const struct search *search, const char *path)
 {
 	char list[256], status[32];
@@ -57,6 +74,7 @@ static void read_node(const struct search *search, const char *path)
 	if (!pmk_is_cpu_pmu(&facts) || node.state <= search->best->state)
 		return;
 	snprintf(node.compatible, sizeof(node.compatible), "%.63s", list);
+	node.is_stranded = is_stranded(search, path);
 	node.match = pmk_match_driver(list, facts.compatible_size, search->version);
 	node.lacks_driver = pmk_kernel_lacks_driver(search->root, &node.match);
 	*search->best = node;
@@ -120,6 +138,7 @@ struct pmk_firmware pmk_firmware_read(const struct pmk_machine *machine)
 	snprintf(text, sizeof(text), "%s/" PMK_TREE_PATH, machine->root);
 	if (has_old_tree(machine->root))
 		snprintf(text, sizeof(text), "%s/" PMK_OLD_TREE_PATH, machine->root);
+	search.tree_path_length = strlen(text);
 	/* Real boards have the node at the top, or up to two buses down. */
 	find_node(&search, text, 3);
 	return firmware;

@@ -27,6 +27,7 @@ struct pmk_pmu_node {
 	enum pmk_node_state state;
 	char compatible[64]; /* its first */
 	struct pmk_match match;
+	bool is_stranded;	 /* below a node whose children Linux makes no devices of */
 	bool lacks_driver;	 /* the kernel was built without the one that matches */
 	bool has_bad_interrupts; /* the driver refuses them; only the doctor finds that out */
 };

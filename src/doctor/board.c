@@ -50,6 +50,19 @@ bool pmk_board_needs(const struct pmk_dt_node *node)
 	       strcmp(node->name, "hypervisor") == 0;
 }
 
+static void find_way_from_root(struct pmk_board_pmu *pmu)
+{
+	for (const struct pmk_dt_node *above = pmu->node->parent;
+	     above && above->parent && !pmu->facts.is_stranded; above = above->parent) {
+		const struct pmk_dt_value *list = &above->values[PMK_DT_COMPATIBLE];
+		enum pmk_answer answer = pmk_is_populated(above->name, list->bytes, list->size);
+
+		if (answer != PMK_YES)
+			pmu->hidden_by = above;
+		pmu->facts.is_stranded = answer == PMK_NO;
+	}
+}
+
 static struct pmk_board_pmu survey_pmu(struct pmk_arena *arena, const struct pmk_board *board,
 				       const struct pmk_dt_node *node, int version)
 {
@@ -60,6 +73,7 @@ static struct pmk_board_pmu survey_pmu(struct pmk_arena *arena, const struct pmk
 	     above = above->parent)
 		if (!pmk_status_is_okay(above->values[PMK_DT_STATUS].bytes))
 			pmu.disabled_by = above;
+	find_way_from_root(&pmu);
 	pmk_trace_wiring(arena, board, &pmu);
 	pmu.facts.state = pmu.disabled_by ? PMK_NODE_DISABLED : PMK_NODE_ENABLED;
 	pmu.facts.match = pmk_match_driver(compatible->bytes, compatible->size, version);

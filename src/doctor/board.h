@@ -24,6 +24,7 @@ struct pmk_board_pmu {
 	const struct pmk_dt_node *node;
 	const char *path;
 	const struct pmk_dt_node *disabled_by; /* itself, a bus above it, or NULL */
+	const struct pmk_dt_node *hidden_by;   /* a node above it that is no known bus, or NULL */
 	struct pmk_pmu_node facts;
 	enum pmk_wiring wiring;
 	const char *interrupts; /* in words: "PPI 7", "SPIs 9, 10" */

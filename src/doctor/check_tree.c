@@ -151,6 +151,20 @@ static void report_disabled(struct pmk_diagnosis *diagnosis, const struct pmk_bo
 	add_node_finding(diagnosis, "dt-node-disabled", extent, why, line);
 }
 
+static void report_misplaced(struct pmk_diagnosis *diagnosis, const struct pmk_board_pmu *pmu,
+			     enum pmk_extent extent, const char *loss)
+{
+	const char *above = pmk_dt_path(&diagnosis->arena, pmu->hidden_by);
+	const char *why =
+		pmu->facts.is_stranded
+			? "has no `compatible`: Linux does not look below it"
+			: "is no plain bus: only its own driver can make Linux look below it";
+
+	add_node_finding(diagnosis, "dt-node-misplaced", extent,
+			 pmk_say(diagnosis, "%s, above %s, %s%s.", above, pmu->path, why, loss),
+			 pmk_say(diagnosis, "/* Move %s to the root of the tree. */", pmu->path));
+}
+
 static void report_unknown(struct pmk_diagnosis *diagnosis, const struct pmk_board_pmu *pmu,
 			   enum pmk_extent extent, const char *loss)
 {
@@ -206,6 +220,8 @@ void pmk_blame_node(struct pmk_diagnosis *diagnosis, const char *id,
 						   &pmu->cpus));
 	if (strcmp(id, "dt-node-disabled") == 0)
 		report_disabled(diagnosis, pmu, extent, loss);
+	else if (strcmp(id, "dt-node-misplaced") == 0)
+		report_misplaced(diagnosis, pmu, extent, loss);
 	else if (strcmp(id, "dt-compatible-unknown") == 0)
 		report_unknown(diagnosis, pmu, extent, loss);
 	else if (strcmp(id, "dt-irq-invalid") == 0)
@@ -310,7 +326,10 @@ void pmk_check_tree(struct pmk_diagnosis *diagnosis)
 	if (board->tree.node_count && !board->pmu_count)
 		report_missing(diagnosis);
 	pmk_check_tree_coverage(diagnosis);
-	for_each_pmu_node(pmu, board)
+	for_each_pmu_node(pmu, board) {
+		if (binds(pmu) && pmu->hidden_by)
+			report_misplaced(diagnosis, pmu, PMK_EXTENT_MAYBE, "");
 		if (binds(pmu))
 			check_core_types(diagnosis, pmu);
+	}
 }

@@ -21,6 +21,7 @@ static const struct kind {
 	{ "platform-device-missing", "kernel", "BBBB", "nothing describes the PMU to the kernel" },
 	{ "dt-node-missing", "device tree", "BBBB", "the device tree has no PMU node" },
 	{ "dt-node-disabled", "device tree", "BBBB", "a PMU node is disabled" },
+	{ "dt-node-misplaced", "device tree", "BBBB", "a PMU node is where Linux does not look" },
 	{ "dt-compatible-unknown", "device tree", "BBBB", "no driver knows a PMU node" },
 	{ "dt-irq-invalid", "device tree", "BBBB", "the driver refuses a PMU node's interrupts" },
 	{ "acpi-no-irq", "ACPI", "-DB-", "ACPI gives the PMU no interrupt" },

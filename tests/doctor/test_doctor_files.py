@@ -37,7 +37,8 @@ def options(tmp_path):
     board(pmu(interrupts=SPIS, more="interrupt-affinity = <&cpu1 &cpu0>;")),
     board(pmu(interrupts="", more="interrupts-extended = <&gic 1 7 4>;")),
     board(pmu(interrupts="1 7 4 &first") + pmu(BIG, "1 7 4 &rest", name="big"), "a53 a72 a72", 4),
-    board("soc { bus { " + pmu(name="counters", more='status = "ok";') + " }; };"),
+    board('soc { compatible = "acme,soc", "simple-bus"; bus { compatible = "simple-pm-bus"; '
+          + pmu(name="counters", more='status = "ok";') + " }; };"),
     board(pmu() + pmu(BIG, more='status = "disabled";', name="spare")),
     board(pmu() + pmu("arm,dsu-pmu", "0 2 4", name="dsu") + pmu("acme,pmu", "0 3 4", "reg = <1>;",
                                                                 "pmu@1")),
@@ -53,6 +54,8 @@ def test_a_sound_tree_gets_no_finding_and_meets_requirements(options, source):
 @pytest.mark.parametrize("source, expected, words", [
     (board(pmu("acme,power-pmu", more="reg = <1>;")), "dt-node-missing", "cpu@0, cpu@1"),
     (board('soc { status = "disabled"; ' + pmu() + " };"), "dt-node-disabled", "/soc, above"),
+    (board('soc { bus { compatible = "simple-bus"; ' + pmu() + " }; };"), "dt-node-misplaced",
+     "/soc, above /soc/bus/pmu"),
     (board(pmu("arm,cortex-a35-pmuv3")), "dt-compatible-unknown", "arm,cortex-a35-pmuv3"),
     (board(pmu("acme,counters")), "dt-compatible-unknown", "acme,counters"),
     (board(pmu(interrupts="")), "irq-missing", "no interrupt"),
@@ -74,6 +77,12 @@ def test_a_faulty_tree_gets_its_one_finding(options, source, expected, words):
     assert [found["id"] for found in seen["findings"]] == [expected]
     assert words in seen["findings"][0]["evidence"]
     assert doctor("--require", "counting,sampling", *options(source)).status == 3
+
+
+def test_a_node_below_an_unknown_bus_is_only_doubted(options):
+    seen = diagnose(*options(board('soc { compatible = "acme,soc"; ' + pmu() + " };")))
+    assert alarms(seen) == {"dt-node-misplaced": "warning"}
+    assert set(seen["capabilities"].values()) == {"unknown"}
 
 
 @pytest.mark.parametrize("node, left", [
