@@ -12,7 +12,7 @@ LINUX_PRESETS := host aarch64 armv7
 FIRMWARE_PRESETS := firmware-aarch64 firmware-armv7
 PRESETS := $(LINUX_PRESETS) $(FIRMWARE_PRESETS) unit fuzz
 
-.PHONY: all deb uninstall freeze help demo dist test unit fuzz lint format bench install clean $(PRESETS:%=build-%)
+.PHONY: all deb uninstall freeze help demo dist test unit fuzz lint format bench check-hardware install clean $(PRESETS:%=build-%)
 .NOTPARALLEL:
 
 all: $(if $(filter yes,$(LAB)),dist,build-host) ## Build what `make install` installs
@@ -43,6 +43,9 @@ format: packages-lint ## Format the C and C++ files
 
 bench: packages-bench dist ## Measure costs beside the peers; TOPIC=... picks one
 	PYTHONPATH=lab:tests $(PYTHON) -m bench $(TOPIC)
+
+check-hardware: build-host ## On an Arm machine: test against known answers, and measure costs
+	@PATH="$(CURDIR)/build/host/src/cli:$$PATH" build/host/hardware/pmukit-check
 
 install: $(if $(filter yes,$(LAB)),packages-cross,packages-build) ## Install under PREFIX and DESTDIR; LAB=no leaves out the lab
 	@+scripts/as-owner.sh $(MAKE) --no-print-directory all

@@ -31,6 +31,6 @@ int main(int argc, char **argv)
 		spent = pmk_now_ns() - spent;
 		least = PMK_MIN(least, spent);
 	}
-	printf("cost %llu\npeak-kb %ld\n", (unsigned long long)least, usage.ru_maxrss);
+	printf("cost: %llu\npeak-kb: %ld\n", (unsigned long long)least, usage.ru_maxrss);
 	return 0;
 }

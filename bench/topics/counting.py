@@ -1,11 +1,10 @@
 """Reads, regions and `stat`, beside PAPI and perf in the same boot."""
-import subprocess
 import tempfile
 from pathlib import Path
 
 from bench.row import Row
-from pmukit_lab import arch, userland
 from support import paths
+from support.hardware import check_program, link_papi_calls
 from support.lab import run_batch
 
 PROGRAMS = paths.BUILD / "aarch64/bench/counting"
@@ -20,22 +19,20 @@ def with_user_access(setting: int, command: str) -> str:
 
 def costs(commands: dict[str, str], options: str, extra: list[Path]) -> Costs:
     """Each program prints lines of a label and a number."""
-    added = [PROGRAMS / "bench_counting", PROGRAMS / "command_cost", *extra]
-    return {name: {label: float(number)
+    added = [check_program(), PROGRAMS / "command_cost", *extra]
+    return {name: {label.rstrip(":"): float(number)
                    for label, number in map(str.split, outcome.check().stdout.splitlines())}
             for name, outcome in run_batch(commands, options, add=added).items()}
 
 
 def beside_peers() -> Costs:
     with tempfile.TemporaryDirectory() as scratch:
-        papi = Path(scratch, "bench_papi")
-        subprocess.run(["aarch64-linux-gnu-gcc", "-o", papi, PROGRAMS / "libbench_papi.a",
-                        *userland.papi_flags(arch.AARCH64)], check=True)
+        papi = link_papi_calls(Path(scratch))
         return costs({
-            "ours off": with_user_access(0, "bench_counting"),
-            "papi off": with_user_access(0, "bench_papi"),
-            "ours": with_user_access(1, "bench_counting"),
-            "papi": with_user_access(1, "bench_papi"),
+            "ours off": with_user_access(0, "pmukit-check --calls"),
+            "papi off": with_user_access(0, "pmukit-check-papi"),
+            "ours": with_user_access(1, "pmukit-check --calls"),
+            "papi": with_user_access(1, "pmukit-check-papi"),
             "stat": f"command_cost pmukit stat {NOTHING}",
             "perf": f"command_cost perf stat {NOTHING}",
         }, "--peers --sysctl kernel.perf_event_paranoid=2", [papi])
@@ -43,7 +40,7 @@ def beside_peers() -> Costs:
 
 def measure() -> list[Row]:
     seen = beside_peers()
-    mixed = costs({"ours": with_user_access(1, "taskset 1 bench_counting")},
+    mixed = costs({"ours": with_user_access(1, "taskset 1 pmukit-check --calls")},
                   "--board big-little", [])["ours"]
     ours, papi, off, papi_off = (seen[name] for name in ("ours", "papi", "ours off", "papi off"))
     stat, perf = seen["stat"], seen["perf"]

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* What libpmukit's read and regions cost, with two events. */
-#include "cost.h"
+#include "call_cost.h"
+#include "check.h"
 
-#include <pmukit/pmukit.h>
-
-int main(void)
+int print_own_call_costs(void)
 {
 	char made_name[] = "parse";
 	pmk_counters *counters;

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* What PAPI's read and regions cost, with two events. */
-#include "cost.h"
+#include "call_cost.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-/* As in <papi.h>, which only the lab's guest has. */
+/* As in <papi.h>, which the build can then do without. */
 int PAPI_library_init(int version);
 int PAPI_create_eventset(int *set);
 int PAPI_add_named_event(int set, const char *name);
@@ -14,7 +15,16 @@ int PAPI_stop(int set, long long *values);
 int PAPI_hl_region_begin(const char *name);
 int PAPI_hl_region_end(const char *name);
 
-#define PAPI_7_1 0x07010000
+/* The library takes only its own version, which the header would have told. */
+static int initialise(void)
+{
+	int outcome = -1;
+
+	for (int major = 9; major >= 5 && outcome < 0; major--)
+		for (int minor = 0; minor < 10 && outcome < 0; minor++)
+			outcome = PAPI_library_init(major << 24 | minor << 16);
+	return outcome;
+}
 
 static void check(int outcome)
 {
@@ -29,7 +39,7 @@ int main(void)
 	long long values[2];
 	int set = -1;
 
-	check(PAPI_library_init(PAPI_7_1));
+	check(initialise());
 	check(PAPI_create_eventset(&set));
 	check(PAPI_add_named_event(set, "perf::INSTRUCTIONS"));
 	check(PAPI_add_named_event(set, "perf::CYCLES"));
