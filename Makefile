@@ -12,7 +12,7 @@ LINUX_PRESETS := host aarch64 armv7
 FIRMWARE_PRESETS := firmware-aarch64 firmware-armv7
 PRESETS := $(LINUX_PRESETS) $(FIRMWARE_PRESETS) unit fuzz
 
-.PHONY: all deb uninstall freeze help demo dist test unit fuzz lint format bench check-hardware install clean $(PRESETS:%=build-%)
+.PHONY: all deb uninstall freeze help demo dist test unit fuzz lint format man bench check-hardware install clean $(PRESETS:%=build-%)
 .NOTPARALLEL:
 
 all: $(if $(filter yes,$(LAB)),dist,build-host) ## Build what `make install` installs
@@ -60,6 +60,9 @@ deb: packages-deb $(if $(filter yes,$(LAB)),dist,build-host) ## Make Debian pack
 
 freeze: packages-test dist ## Add today's ABI, flags, JSON fields and samples to what must last
 	PYTHONPATH=lab:tests $(PYTHON) -m released
+
+man: dist-host ## Refresh the parts of the man pages that come from --help
+	$(PYTHON) -m man.update dist/host/bin
 
 clean: ## Remove build/ and dist/
 	rm -rf build dist

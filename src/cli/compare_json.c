@@ -52,7 +52,7 @@ static void write_quantity(struct pmk_json *json, const struct quantity *quantit
 	pmk_json_begin_object(json, NULL);
 	pmk_json_string(json, "name", quantity->name);
 	pmk_json_string(json, "region", quantity->region);
-	pmk_json_string(json, "type", kinds[quantity->kind]);
+	pmk_json_string(json, "category", kinds[quantity->kind]);
 	pmk_json_string(json, "unit", quantity->unit);
 	pmk_json_begin_array(json, "per_subject");
 	for (size_t i = 0; i < subjects; i++)

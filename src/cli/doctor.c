@@ -147,7 +147,7 @@ static int check_requirements(const struct options *options, const struct pmk_di
 		enum pmk_health health = diagnosis->verdicts[i].health;
 
 		if (!(options->required & 1 << i) || health == PMK_HEALTH_OK ||
-		    (health == PMK_HEALTH_UNKNOWN && diagnosis->evidence->is_before_boot))
+		    (health == PMK_HEALTH_UNKNOWN && (options->tree || options->config)))
 			continue;
 		fprintf(stderr, "pmukit: %s is required, but is %s: %s\n", pmk_capability_names[i],
 			pmk_health_names[health], diagnosis->verdicts[i].detail);

@@ -65,25 +65,30 @@ static bool is_long_name(const struct cli_parser *parser, const char *name)
 	return known->name;
 }
 
-/* Beside typos, there are names cut short (--fail), drawn out (--json-output) and with one dash. */
-static int fail_unknown(const struct cli_parser *parser, const char *word)
+/* Beside typos, there are names cut short (--fail) and drawn out (--json-output). */
+static void suggest(const struct cli_parser *parser, struct pmk_suggestion *suggestion)
 {
-	char typed[64], known[64], related[64] = "";
-	const char *name = typed + 2;
-	struct pmk_suggestion suggestion = { .typed = typed };
+	const char *typed = suggestion->typed;
+	char known[sizeof(suggestion->best)], related[sizeof(known)] = "";
 
-	word += strspn(word, "-");
-	snprintf(typed, sizeof(typed), "--%.*s", (int)strcspn(word, "="), word);
-	for (const struct option *option = parser->names; option->name && strlen(name) > 1;
-	     option++) {
+	for (const struct option *option = parser->names; option->name; option++) {
 		snprintf(known, sizeof(known), "--%s", option->name);
-		pmk_suggestion_offer(&suggestion, known);
+		pmk_suggestion_offer(suggestion, known);
 		if (!*related && (pmk_starts_with(known, typed) || pmk_starts_with(typed, known)))
 			memcpy(related, known, sizeof(known));
 	}
-	if (*related && (!*suggestion.best || suggestion.distance > 1))
-		memcpy(suggestion.best, related, sizeof(related));
-	suggestion.typed = parser->typed;
+	if (*related && (!*suggestion->best || suggestion->distance > 1))
+		memcpy(suggestion->best, related, sizeof(related));
+}
+
+static int fail_unknown(const struct cli_parser *parser, const char *word)
+{
+	struct pmk_suggestion suggestion = { .typed = parser->typed };
+
+	if (is_long_name(parser, word + 1))
+		return pmk_fail(EINVAL, "unknown option '%s'; did you mean '-%s'?", word, word);
+	if (word[1] == '-')
+		suggest(parser, &suggestion);
 	if (*suggestion.best)
 		return pmk_fail_unknown("option", &suggestion);
 	return pmk_fail(EINVAL, "unknown option '%s' (see --help)", parser->typed);

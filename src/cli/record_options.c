@@ -58,8 +58,10 @@ const struct cli_usage cli_record_usage = {
 	.options = option_table,
 	.examples = "# Profile a program, with stacks\n"
 		    "pmukit record -g -- ./benchmark && pmukit report\n"
-		    "# Every 100,000th instruction, in code without frame pointers\n"
-		    "pmukit record -e instructions:u -c 100000 --call-graph dwarf -- ./benchmark\n"
+		    "# Every 100,000th instruction in user mode\n"
+		    "pmukit record -e instructions:u -c 100000 -- ./benchmark\n"
+		    "# Stacks of code that has no frame pointers\n"
+		    "pmukit record --call-graph dwarf -- ./benchmark\n"
 		    "# A running server, for ten seconds\n"
 		    "pmukit record -p \"$(pidof server)\" -F 999 -- sleep 10\n",
 	.operands = CLI_COMMAND_LAST,

@@ -90,9 +90,9 @@ const struct cli_usage cli_report_usage = {
 };
 
 static const struct cli_report_form forms[] = {
-	{ STDIO, cli_report_table, false, NULL },    { 'j', cli_report_json, false, ".json" },
-	{ HTML, cli_report_html, true, ".html" },    { FOLDED, cli_report_folded, true, ".folded" },
-	{ PPROF, cli_report_pprof, true, ".pb.gz" },
+	{ STDIO, false, cli_report_table, NULL },    { 'j', false, cli_report_json, ".json" },
+	{ HTML, true, cli_report_html, ".html" },    { FOLDED, true, cli_report_folded, ".folded" },
+	{ PPROF, true, cli_report_pprof, ".pb.gz" },
 };
 
 struct reading {

@@ -7,9 +7,9 @@
 #include "cli/report.h"
 
 struct cli_report_form {
-	int id; /* of the option that asks for it */
-	int (*write)(const struct cli_report *report);
+	int id;		   /* of the option that asks for it */
 	bool is_of_stacks; /* so it has inlined functions even if only leaves were recorded */
+	int (*write)(const struct cli_report *report);
 	const char *suffix;
 };
 

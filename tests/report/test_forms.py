@@ -28,7 +28,7 @@ def test_the_table_weighs_by_period_and_counts_recursion_once(shop):
 
 @pytest.mark.parametrize("options, rows", [
     ("--inclusive --top 1", [["0.00%", "100.00%", "0", "libshop.so", "start"],
-                          ["(3 more; --top 0 shows all)"]]),
+                             ["(3 more; --top 0 shows all)"]]),
     ("-g -S cop", [["25.00%", "libshop.so", "<- parse"], ["12.50%", "libshop.so", "<- render"]]),
     ("--sort thread", [["68.75%", "5", "shop (2)"], ["31.25%", "5", "shop (1)"]]),
     ("--sort PID", [["100.00%", "10", "shop (1)"]]),

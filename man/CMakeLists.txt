@@ -1,0 +1,26 @@
+# The pages are installed as they stand. `make man` refreshes the parts that come from --help.
+file(GLOB library_pages *.3)
+install(FILES ${library_pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man3)
+
+# A page is also found by the other names of its NAME section.
+foreach(page ${library_pages})
+  get_filename_component(own_name ${page} NAME_WE)
+  file(READ ${page} text)
+  string(REGEX MATCH "\n\\.SH NAME\n[^\\]*" names "${text}")
+  string(REGEX MATCHALL "pmk_[a-z_]+|PMK_[A-Z_]+" names "${names}")
+  list(REMOVE_ITEM names ${own_name})
+  foreach(name ${names})
+    file(CONFIGURE OUTPUT ${name}.3 CONTENT ".so man3/${own_name}.3\n")
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.3 DESTINATION ${CMAKE_INSTALL_MANDIR}/man3)
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+endforeach()
+
+if(PMUKIT_COMMAND)
+  file(GLOB command_pages *.1)
+  list(FILTER command_pages EXCLUDE REGEX "/pmukit-lab\\.1$")
+  install(FILES ${command_pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+if(PMUKIT_COMMAND AND NOT CMAKE_CROSSCOMPILING)
+  install(FILES pmukit-lab.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT lab)
+endif()
