@@ -52,9 +52,10 @@ const struct cli_usage cli_record_usage = {
 	.name = "record",
 	.summary = "sample a command, a process or CPUs into a profile",
 	.synopsis = "[OPTION]... [--] COMMAND [ARGUMENT]...\n"
-		    "[OPTION]... -a | -C CPUS | -p PIDS | -t TIDS [-- COMMAND]",
+		    "[OPTION]... -p PIDS | -t TIDS [-- COMMAND]\n"
+		    "[OPTION]... -a | -C CPUS | -G CGROUPS [-- COMMAND]",
 	.description = "Sample into a perf.data file, and hold the samples against the counter. "
-		       "With -a, -C, -p or -t, a command only sets how long to sample.",
+		       "With -p, -t, -a, -C or -G, a command only sets how long to sample.",
 	.options = option_table,
 	.examples = "# Profile a program, with stacks\n"
 		    "pmukit record -g -- ./benchmark && pmukit report\n"
@@ -155,6 +156,7 @@ static int take_option(void *context, struct cli_parser *parser, int id)
 		return take_buffer_size(options, parser->value);
 	case 'a':
 	case 'C':
+	case 'G':
 	case 'p':
 	case 't':
 		return cli_take_target(&request->target, id, parser->value);
@@ -194,7 +196,7 @@ int cli_record_parse(int argc, char **argv, struct cli_record_options *options)
 	if (options->samples_command && !options->command)
 		return pmk_fail(
 			EINVAL,
-			"nothing to sample: give a command, or -a, -C, -p or -t (see --help)");
+			"nothing to sample: give a command, or -a, -C, -G, -p or -t (see --help)");
 	if (strcmp(options->output_path, "-") == 0)
 		return pmk_fail(EINVAL, "a profile cannot go to standard output, as its head is "
 					"rewritten at each flush: name a file with -o");

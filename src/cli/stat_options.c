@@ -31,7 +31,6 @@ static const struct cli_option option_table[] = {
 	CLI_OPTION_EVENT_FILE,
 	CLI_OPTIONS_LEVELS,
 	CLI_OPTIONS_TARGET,
-	CLI_VALUE('G', "cgroup", "CGROUPS", "all that runs in each of these, by name or path"),
 	CLI_HEADING("How"),
 	CLI_OPTION_REPEAT("run N times; give the mean and its standard error"),
 	CLI_OPTION_EXACT,

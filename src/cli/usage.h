@@ -97,6 +97,7 @@ enum {
 #define CLI_OPTIONS_TARGET \
 	CLI_FLAG('a', "all-cpus", "all that runs on every CPU"), \
 	CLI_VALUE('C', "cpu", "CPUS", "all that runs on these CPUs, such as 0-3,6"), \
+	CLI_VALUE('G', "cgroup", "CGROUPS", "all that runs in these, by name or path"), \
 	CLI_VALUE('p', "pid", "PIDS", "running processes, with all their threads"), \
 	CLI_VALUE('t', "tid", "TIDS", "running threads"), \
 	CLI_FLAG('i', "no-inherit", "leave out threads and processes that start later")

@@ -20,12 +20,13 @@ NEVER_ENDS = re.compile(r"pmukit stat -a -I [^;]*$")
 LOOP = 8_000_000
 
 # What the examples speak of, in the lab. Each of their sleeps lasts a twentieth of a second.
-SCENE = f"""
+SCENE = f"""set -e
 printf '#!/bin/sh\\nexec workload {LOOP // 4}\\n' >benchmark
 printf '#!/bin/sh\\nwhile :; do workload {LOOP}; done\\n' >server
 mkdir short && printf '#!/bin/sh\\nusleep 50000\\n' >short/sleep
 chmod +x benchmark server short/sleep
 seq 1000 >big.log
+echo +pids >/sys/fs/cgroup/cgroup.subtree_control
 mkdir /sys/fs/cgroup/system.slice /sys/fs/cgroup/user.slice
 """
 SERVER = "./server & until pidof server; do usleep 1000; done; "
@@ -104,6 +105,9 @@ def in_lab(helps, tmp_path_factory):
         "not loaded": "pmukit record -e ticks:u true",
         "user": f"pmukit stat -j -o - --all-user -e instructions,instructions:u workload {LOOP}",
         "kernel": f"pmukit stat -j -o - --all-kernel -e instructions workload {LOOP}",
+        "cgroup": "pmukit record -e cycles:u -c 100000 -G user.slice -- sh -c '"
+                  f"workload {LOOP}; echo $$ >/sys/fs/cgroup/user.slice/cgroup.procs; "
+                  f"exec workload {LOOP // 2}' && pmukit report --json",
         "not found": "pmukit record no-such",
     }
     return run_batch(commands, "--vpmu v3p5", add=[paths.program("workload"), *directory.iterdir()])
@@ -128,6 +132,11 @@ def test_record_samples_an_event_from_a_file(in_lab):
     profile = in_lab["loaded"].check().json()
     assert profile["event"] == "ticks:u" and 75 <= profile["samples"] <= 85
     assert in_lab["not loaded"].status == 2 and "'ticks" in in_lab["not loaded"].stderr
+
+
+def test_record_takes_stats_cgroups(in_lab):
+    """Of 120 periods, 40 are in the cgroup."""
+    assert 35 <= in_lab["cgroup"].json()["samples"] <= 50
 
 
 def test_stat_takes_records_levels(in_lab):
