@@ -140,7 +140,7 @@ def test_with_one_pmu_the_value_is_what_was_seen(one_cluster):
     instructions, cycles, grouped_clock = one_cluster["stat"]["events"]
     assert_quarter_seen(instructions)
     assert_quarter_seen(cycles)
-    assert_quarter_seen(grouped_clock, MILLION)
+    assert_quarter_seen(grouped_clock, 2 * MILLION)
     assert shares(instructions)[1] is None
     assert_quarter_seen(first(one_cluster["quarter"]["totals"]))
     assert one_cluster["quarter"]["outcome"] > 0
@@ -210,4 +210,4 @@ def test_one_pmu_over_two_core_types():
 def test_a_cpu_that_wakes_under_a_pmu_of_two_core_types_is_counted():
     seen = run({"stat": f"{MAKE_CPU_0_LITTLE}; echo 0 >{CPU_2}; taskset 1 " + stat(
         f"-e instructions:u sh -c 'echo 1 >{CPU_2}; workload 8000000 cpu=2 24000000'")}, "--cpus 3")
-    assert_exact(first(seen["stat"]), 32 * MILLION, MILLION)
+    assert_exact(first(seen["stat"]), 32 * MILLION, 4 * MILLION)

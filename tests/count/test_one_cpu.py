@@ -48,8 +48,11 @@ def test_the_first_region_leaves_errno_alone(seen):
 def test_counts_pass_two_to_the_32(seen, machine):
     if machine == "system calls":
         pytest.skip("the other two machines run the long loop")
-    for value in seen["big"]["events"] + seen["big"]["regions"][0]["events"]:
+    for value in seen["big"]["regions"][0]["events"]:
         assert_exact(value, BIG)
+    # The whole command also opens the region's counters and writes its report.
+    for value in seen["big"]["events"]:
+        assert_exact(value, BIG, slack=2 * MILLION)
 
 
 def test_start_stop_and_reset(seen):

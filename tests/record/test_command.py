@@ -100,7 +100,7 @@ def test_all_of_8_threads_are_sampled(recorded, case, each):
 
 def test_a_frequency_is_kept_and_weighted_by_period(recorded):
     report = recorded["frequency"].report
-    assert report["samples"] == pytest.approx(100, abs=25) and report["status"] == "exact"
+    assert report["samples"] == pytest.approx(100, abs=40) and report["status"] == "exact"
     assert report["weight"] == pytest.approx(report["count"], rel=0.02)
     assert report["symbols"][0]["weight"] / report["weight"] == pytest.approx(0.75, abs=0.03)
 

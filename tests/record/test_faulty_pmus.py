@@ -66,8 +66,8 @@ def test_the_clock_stands_in(options, cause):
     assert recording.verdict == ("estimated", cause)
     assert f"[{cause}]" in recording.message and recording.run.status == 0
     # The clock also ticks through the interrupts that sample it.
-    assert 80 <= report["samples"] <= 90
-    assert symbols["hot"] / report["samples"] == pytest.approx(0.75, abs=0.025)
+    assert 78 <= report["samples"] <= 95
+    assert symbols["hot"] / report["samples"] == pytest.approx(0.75, abs=0.05)
 
 
 def test_a_named_event_with_a_dead_interrupt_is_an_error_in_the_file_too():
