@@ -105,3 +105,10 @@ def test_the_headline_figures_are_those_of_the_benchmarks():
     assert headlines
     for ours, peer in headlines:
         assert any(row[:1] == [ours] and row[-1] == peer for row in measured), (ours, peer)
+
+
+def test_every_finding_of_the_doctor_is_explained():
+    findings = re.findall(r'^\t{ "([a-z-]+)", "', (ROOT / "src/doctor/diagnosis.c").read_text(),
+                          re.M)
+    assert "irq-missing" in findings
+    assert not set(findings) - set(code_spans(ROOT / "docs/doctor.md"))
