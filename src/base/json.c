@@ -114,6 +114,14 @@ void pmk_json_null(struct pmk_json *json, const char *key)
 	write_literal(json, key, "null");
 }
 
+void pmk_json_known(struct pmk_json *json, const char *key, bool is_known, uint64_t number)
+{
+	if (is_known)
+		pmk_json_u64(json, key, number);
+	else
+		pmk_json_null(json, key);
+}
+
 void pmk_json_string(struct pmk_json *json, const char *key, const char *text)
 {
 	if (!text) {

@@ -39,5 +39,7 @@ void pmk_json_i64(struct pmk_json *json, const char *key, int64_t number);
 void pmk_json_double(struct pmk_json *json, const char *key, double number);
 void pmk_json_bool(struct pmk_json *json, const char *key, bool truth);
 void pmk_json_null(struct pmk_json *json, const char *key);
+/* The number if it is known, and else null. */
+void pmk_json_known(struct pmk_json *json, const char *key, bool is_known, uint64_t number);
 
 #endif

@@ -80,14 +80,6 @@ static void json_cpus(struct pmk_json *json, const char *key, const struct pmk_c
 	pmk_json_end_array(json);
 }
 
-static void json_known(struct pmk_json *json, const char *key, bool is_known, uint64_t number)
-{
-	if (is_known)
-		pmk_json_u64(json, key, number);
-	else
-		pmk_json_null(json, key);
-}
-
 static void json_reason(struct pmk_json *json, const char *key, const char *id, const char *reason)
 {
 	if (!id) {
@@ -113,9 +105,9 @@ static void json_pmus(struct pmk_json *json, const struct info *info, const char
 		pmk_json_u64(json, "type", pmu->type);
 		json_cpus(json, "cpus", &pmu->cpus);
 		if (pmu->kind == PMK_PMU_OF_CORES) {
-			json_known(json, "counters", probe->has_counter_count, probe->counters);
-			json_known(json, "free_counters", probe->has_free_count,
-				   probe->free_counters);
+			pmk_json_known(json, "counters", probe->has_counter_count, probe->counters);
+			pmk_json_known(json, "free_counters", probe->has_free_count,
+				       probe->free_counters);
 		}
 		pmk_json_end_object(json);
 	}
@@ -135,7 +127,8 @@ static void write_json(const struct info *info)
 	for (size_t i = 0; i < machine->core_type_count; i++) {
 		pmk_json_begin_object(&json, NULL);
 		pmk_json_string(&json, "name", machine->core_types[i].name);
-		json_known(&json, "midr", machine->core_types[i].midr, machine->core_types[i].midr);
+		pmk_json_known(&json, "midr", machine->core_types[i].midr,
+			       machine->core_types[i].midr);
 		json_cpus(&json, "cpus", &machine->core_types[i].cpus);
 		pmk_json_end_object(&json);
 	}
@@ -143,7 +136,7 @@ static void write_json(const struct info *info)
 	json_reason(&json, "ambiguous", machine->ambiguity_id, machine->ambiguity);
 	json_pmus(&json, info, "pmus", 0, machine->core_pmu_count);
 	json_pmus(&json, info, "other_pmus", machine->core_pmu_count, machine->pmu_count);
-	json_known(&json, "user_access", info->user_access >= 0, info->user_access);
+	pmk_json_known(&json, "user_access", info->user_access >= 0, info->user_access);
 	json_reason(&json, "problem", info->problem.id, info->problem.reason);
 	pmk_json_end_document(&json);
 }

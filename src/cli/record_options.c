@@ -51,9 +51,7 @@ static const struct cli_option option_table[] = {
 const struct cli_usage cli_record_usage = {
 	.name = "record",
 	.summary = "sample a command, a process or CPUs into a profile",
-	.synopsis = "[OPTION]... [--] COMMAND [ARGUMENT]...\n"
-		    "[OPTION]... -p PIDS | -t TIDS [-- COMMAND]\n"
-		    "[OPTION]... -a | -C CPUS | -G CGROUPS [-- COMMAND]",
+	.synopsis = CLI_TARGET_SYNOPSIS,
 	.description = "Sample into a perf.data file, and hold the samples against the counter. "
 		       "With -p, -t, -a, -C or -G, a command only sets how long to sample.",
 	.options = option_table,

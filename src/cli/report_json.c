@@ -84,14 +84,6 @@ static void write_rows(const struct cli_report *report, struct pmk_json *json,
 	pmk_rows_free(&rows);
 }
 
-static void write_known(struct pmk_json *json, const char *key, bool is_known, uint64_t number)
-{
-	if (is_known)
-		pmk_json_u64(json, key, number);
-	else
-		pmk_json_null(json, key);
-}
-
 static void write_summary(struct pmk_json *json, const struct pmk_profile_event *event)
 {
 	pmk_json_string(json, "event", event->name);
@@ -99,10 +91,10 @@ static void write_summary(struct pmk_json *json, const struct pmk_profile_event 
 	pmk_json_u64(json, "samples", event->total.samples);
 	pmk_json_u64(json, "weight", event->total.weight);
 	pmk_json_string(json, "unit", event->is_clock ? "ns" : "");
-	write_known(json, "period", event->period, event->period);
-	write_known(json, "frequency", event->frequency, event->frequency);
-	write_known(json, "count", event->has_count, event->count);
-	write_known(json, "shortfall", event->has_count, event->shortfall);
+	pmk_json_known(json, "period", event->period, event->period);
+	pmk_json_known(json, "frequency", event->frequency, event->frequency);
+	pmk_json_known(json, "count", event->has_count, event->count);
+	pmk_json_known(json, "shortfall", event->has_count, event->shortfall);
 	pmk_json_u64(json, "lost", event->lost);
 	pmk_json_u64(json, "throttled", event->throttles);
 	pmk_json_string(json, "status", pmk_status_name(event->verdict.status));

@@ -49,9 +49,7 @@ static const struct cli_option option_table[] = {
 const struct cli_usage cli_stat_usage = {
 	.name = "stat",
 	.summary = "count the events of a command, a process or CPUs",
-	.synopsis = "[OPTION]... [--] COMMAND [ARGUMENT]...\n"
-		    "[OPTION]... -p PIDS | -t TIDS [-- COMMAND]\n"
-		    "[OPTION]... -a | -C CPUS | -G CGROUPS [-- COMMAND]",
+	.synopsis = CLI_TARGET_SYNOPSIS,
 	.description = "Count events. Each value is exact, or says why it is not. With -p, -t, -a, "
 		       "-C or -G, a command only sets how long to count.",
 	.options = option_table,

@@ -101,6 +101,10 @@ enum {
 	CLI_VALUE('p', "pid", "PIDS", "running processes, with all their threads"), \
 	CLI_VALUE('t', "tid", "TIDS", "running threads"), \
 	CLI_FLAG('i', "no-inherit", "leave out threads and processes that start later")
+#define CLI_TARGET_SYNOPSIS \
+	"[OPTION]... [--] COMMAND [ARGUMENT]...\n" \
+	"[OPTION]... -p PIDS | -t TIDS [-- COMMAND]\n" \
+	"[OPTION]... -a | -C CPUS | -G CGROUPS [-- COMMAND]"
 /* clang-format on */
 
 void cli_print_help(const struct cli_usage *usage, FILE *stream);

@@ -12,14 +12,6 @@ void pmk_json_verdict(struct pmk_json *json, struct pmk_verdict verdict)
 	pmk_json_string(json, "reason", verdict.reason);
 }
 
-static void write_count(struct pmk_json *json, const char *key, uint64_t count, bool is_known)
-{
-	if (is_known)
-		pmk_json_u64(json, key, count);
-	else
-		pmk_json_null(json, key);
-}
-
 static void write_measurement(struct pmk_json *json, const struct pmk_value *value)
 {
 	bool has_value = pmk_status_has_value(value->status);
@@ -28,9 +20,9 @@ static void write_measurement(struct pmk_json *json, const struct pmk_value *val
 	if (has_value && value->scale != 1)
 		pmk_json_double(json, "value", (double)value->count * value->scale);
 	else
-		write_count(json, "value", value->count, has_value);
+		pmk_json_known(json, "value", has_value, value->count);
 	if (value->scale != 1) {
-		write_count(json, "count", value->count, has_value);
+		pmk_json_known(json, "count", has_value, value->count);
 		pmk_json_double(json, "scale", value->scale);
 	}
 	pmk_json_string(json, "unit", value->unit);
@@ -39,7 +31,7 @@ static void write_measurement(struct pmk_json *json, const struct pmk_value *val
 	if (value->note)
 		pmk_json_string(json, "note", value->note);
 	pmk_json_double(json, "coverage", value->coverage);
-	write_count(json, "raw", value->raw, has_value);
+	pmk_json_known(json, "raw", has_value, value->raw);
 	pmk_json_u64(json, "enabled_ns", value->enabled_ns);
 	pmk_json_u64(json, "running_ns", value->running_ns);
 }
@@ -54,7 +46,7 @@ static void write_core_types(struct pmk_json *json, const struct pmk_value *valu
 		write_measurement(json, share);
 		pmk_json_string(json, "pmu", share->pmu);
 		pmk_json_string(json, "cpu_list", share->cpus);
-		write_count(json, "midr", share->midr, share->midr != 0);
+		pmk_json_known(json, "midr", share->midr != 0, share->midr);
 		pmk_json_end_object(json);
 	}
 	pmk_json_end_array(json);
@@ -64,10 +56,10 @@ static void write_calls(struct pmk_json *json, const struct pmk_value *value)
 {
 	bool has_value = pmk_status_has_value(value->status);
 
-	write_count(json, "min", value->min, has_value && value->min <= value->max);
-	write_count(json, "max", value->max, has_value && value->min <= value->max);
-	write_count(json, "overhead", value->overhead, has_value);
-	write_count(json, "net", value->net, has_value);
+	pmk_json_known(json, "min", has_value && value->min <= value->max, value->min);
+	pmk_json_known(json, "max", has_value && value->min <= value->max, value->max);
+	pmk_json_known(json, "overhead", has_value, value->overhead);
+	pmk_json_known(json, "net", has_value, value->net);
 }
 
 static void write_runs(struct pmk_json *json, const struct pmk_value *value)
@@ -93,8 +85,8 @@ static void write_scope(struct pmk_json *json, const struct pmk_scope *scope, bo
 	pmk_json_u64(json, "elapsed_ns", scope->elapsed_ns);
 	if (is_region) {
 		pmk_json_u64(json, "calls", scope->calls);
-		write_count(json, "min_ns", scope->min_ns, scope->calls != 0);
-		write_count(json, "max_ns", scope->max_ns, scope->calls != 0);
+		pmk_json_known(json, "min_ns", scope->calls != 0, scope->min_ns);
+		pmk_json_known(json, "max_ns", scope->calls != 0, scope->max_ns);
 	}
 	if (is_region && scope->run_count) {
 		pmk_json_begin_numbers(json, "runs_elapsed_ns");

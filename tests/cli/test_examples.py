@@ -26,6 +26,7 @@ printf '#!/bin/sh\\nwhile :; do workload {LOOP}; done\\n' >server
 mkdir short && printf '#!/bin/sh\\nusleep 50000\\n' >short/sleep
 chmod +x benchmark server short/sleep
 seq 1000 >big.log
+mount --bind /dev/null /proc/kallsyms  # which takes seconds to read
 echo +pids >/sys/fs/cgroup/cgroup.subtree_control
 mkdir /sys/fs/cgroup/system.slice /sys/fs/cgroup/user.slice
 """
