@@ -172,9 +172,13 @@ void check_multiplexing(const struct subject *subject)
 {
 	int count = 2 * (free_counters(subject) + 1);
 	uint64_t work = work_lasting(measure_pace(subject), count * NS_PER_MULTIPLEXED_EVENT);
-	struct pmk_value **values = count_work(copies(subject, count), 0, work);
 	uint64_t least = UINT64_MAX, most = 0;
+	struct pmk_value **values;
 
+	for (size_t i = 0; i < subject->machine->cluster_count; i++)
+		if (!subject->machine->clusters[i].pmu)
+			conclude(SKIPPED, "nothing is scaled where a CPU has no PMU");
+	values = count_work(copies(subject, count), 0, work);
 	for (int i = 0; i < count; i++) {
 		require_status(values[i], PMK_ESTIMATED);
 		require_near("an estimate", values[i]->count, work, ESTIMATE_TOLERANCE);
