@@ -17,6 +17,11 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo)
 endif()
 
+# The presets make warnings errors. What another gcc than CI's finds must not stop an installation.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT CMAKE_C_COMPILER_VERSION MATCHES "^12[.]")
+  set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
+endif()
+
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME native)
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wundef

@@ -23,6 +23,11 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
   endif()
 endif()
 
+# A toolchain file for clang seldom names the assembler's target, which would then be the host.
+if(CMAKE_C_COMPILER_TARGET AND NOT CMAKE_ASM_COMPILER_TARGET)
+  set(CMAKE_ASM_COMPILER_TARGET ${CMAKE_C_COMPILER_TARGET})
+endif()
+
 # Unless told, build the command where its libraries are at hand.
 set(command_by_default OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED PMUKIT_COMMAND)

@@ -1,10 +1,14 @@
 # The libraries, with their pkg-config and CMake files. No installed file names the prefix.
 include(CMakePackageConfigHelpers)
 set(cmake_dir ${CMAKE_INSTALL_LIBDIR}/cmake/pmukit)
+set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/pmukit)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/pmukit TYPE INCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
-install(FILES ${PROJECT_SOURCE_DIR}/catalog/README.md TYPE DOC RENAME catalog-credits.md)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${doc_dir})
+install(FILES ${PROJECT_SOURCE_DIR}/catalog/README.md DESTINATION ${doc_dir} RENAME catalog-credits.md)
+if(PMUKIT_COMMAND)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${doc_dir} FILES_MATCHING PATTERN *.md)
+endif()
 
 foreach(name static shared vpmu)
   # Beside the archive of a static build, it would make -lpmukit a dynamic link.

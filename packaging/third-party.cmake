@@ -22,6 +22,6 @@ endif()
 list(JOIN libraries " " libraries)
 configure_file(relink.sh.in relink.sh @ONLY)
 
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/THIRD-PARTY.txt TYPE DOC)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/THIRD-PARTY.txt DESTINATION ${doc_dir})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/pmukit.o DESTINATION ${relink_dir})
 install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/relink.sh DESTINATION ${relink_dir})

@@ -13,9 +13,11 @@ put() {
 # A copy of dist/ARCH, to run in the lab, to link against, and to take to a board.
 put_guest() {
 	guest=$stage/lib/pmukit/$1
-	mkdir -p "$guest/share"
+	mkdir -p "$guest/share/doc/pmukit"
 	cp -R "dist/$1/bin" "dist/$1/include" "dist/$1/lib" "$guest"
-	cp -R "dist/$1/share/doc" "$guest/share"
+	for notice in LICENSE THIRD-PARTY.txt catalog-credits.md; do
+		cp "dist/$1/share/doc/pmukit/$notice" "$guest/share/doc/pmukit"
+	done
 	"$2-strip" "$guest/bin/pmukit"
 	"$2-strip" --strip-debug "$guest"/lib/*.a
 	ln -s bin/pmukit "$guest/pmukit"
