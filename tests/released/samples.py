@@ -1,0 +1,11 @@
+"""The sample of each version of each stored format. A sample is never edited: add another."""
+from support.paths import ROOT
+
+STAT = ROOT / "tests/samples/stat-v1.json"
+METRICS = ROOT / "tests/samples/metrics-v1.json"
+PROFILES = [ROOT / "tests/record/ledger-v1.data", ROOT / "tests/report/ledger-v1.data"]
+DUMP = ROOT / "tests/driver/samples-v1.txt"
+VPMU_STATE = ROOT / "tests/unit/vpmu/state-v1.bin"
+SNAPSHOT = ROOT / "tests/doctor/snapshot-v1"
+
+SAMPLES = [STAT, METRICS, *PROFILES, DUMP, VPMU_STATE, SNAPSHOT]
