@@ -3,11 +3,13 @@
 #include "cli/collector.h"
 
 #include "analysis/result_reader.h"
+#include "base/file.h"
 #include "region/report.h"
 #include "result/merge.h"
 
 #include <pmukit/pmukit.h>
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -15,14 +17,15 @@
 
 int cli_collector_open(void)
 {
-	/* The command reaches it through /proc, so it inherits no descriptor and we need no /tmp.
+	/* The command reaches it through /proc, and inherits the descriptor only if there is none.
 	 */
-	int fd = memfd_create("pmukit-regions", MFD_CLOEXEC);
+	int fd = memfd_create("pmukit-regions", pmk_path_exists("/proc/self/fd") ? MFD_CLOEXEC : 0);
 	struct stat info;
 	char address[64];
 
 	if (fd < 0 || fstat(fd, &info) != 0)
 		return fd;
+	fcntl(fd, F_SETFL, O_APPEND);
 	snprintf(address, sizeof(address), "%d:%d:%llu", (int)getpid(), fd,
 		 (unsigned long long)info.st_ino);
 	setenv(PMK_COLLECTOR_VARIABLE, address, 1);
@@ -52,6 +55,7 @@ void cli_collector_close(int fd, struct pmk_result *result)
 			close(fd);
 		return;
 	}
+	rewind(reports);
 	while ((length = getline(&line, &capacity, reports)) > 0)
 		add_report(result, line, length);
 	free(line);

@@ -89,6 +89,11 @@ bool pmk_region_report_is_wanted(void)
 }
 
 /* The collector may be long gone and its process id reused: the inode tells. */
+static bool is_collector(const struct stat *info, uint64_t inode)
+{
+	return S_ISREG(info->st_mode) && !info->st_nlink && info->st_ino == inode;
+}
+
 static int open_collector(void)
 {
 	char *rest = collector;
@@ -100,10 +105,12 @@ static int open_collector(void)
 		if (!rest || !pmk_parse_u64(strsep(&rest, ":"), 10, &numbers[i]))
 			return -1;
 	snprintf(path, sizeof(path), "/proc/%d/fd/%d", (int)numbers[0], (int)numbers[1]);
-	if (stat(path, &info) != 0 || !S_ISREG(info.st_mode) || info.st_nlink ||
-	    info.st_ino != numbers[2])
-		return -1;
-	return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+	if (stat(path, &info) == 0 && is_collector(&info, numbers[2]))
+		return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+	/* Where there is no /proc, the descriptor is handed down. */
+	if (fstat((int)numbers[1], &info) == 0 && is_collector(&info, numbers[2]))
+		return fcntl((int)numbers[1], F_DUPFD_CLOEXEC, 0);
+	return -1;
 }
 
 static void send_to_collector(const struct pmk_result *result)
