@@ -253,6 +253,8 @@ static int list_others(struct listing *listing)
 	pmk_table_text(&table, PMK_DIM, "counted by");
 	for (size_t i = 0; (software = pmk_software_event_at(i)); i++)
 		add_other(listing, &table, software->name, "the kernel, in software");
+	for (enum pmk_timing timing = PMK_TIMING_ELAPSED; pmk_timing_name(timing); timing++)
+		add_other(listing, &table, pmk_timing_name(timing), "pmukit stat");
 	for (size_t i = machine->core_pmu_count; i < machine->pmu_count; i++) {
 		const struct pmk_pmu *pmu = &machine->pmus[i];
 		size_t count = pmk_pmu_event_names(&listing->arena, pmu, &names);

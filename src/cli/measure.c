@@ -12,7 +12,7 @@
 
 #include <unistd.h>
 
-/* Only a parent can wait for a task, so we look this often whether a watched one has ended. */
+/* Only a parent can wait for a task, so we look this often what has become of one. */
 #define WATCH_PERIOD_NS (20 * PMK_NS_PER_MS)
 
 static const struct pmk_verdict pass_not_run = {
@@ -24,11 +24,17 @@ static const struct pmk_verdict reopened = {
 	"counting paused while the events were opened again, for new CPUs or a new cgroup"
 };
 
+static const struct pmk_verdict no_usage = {
+	PMK_NOT_COUNTED, "command-only",
+	"this time is known only of a command that is counted, once it has ended; try task-clock"
+};
+
 struct run {
 	const struct cli_measurement *measurement;
 	pmk_counters *counters;
 	struct cli_child child;
 	int witness; /* see escape.h */
+	struct cli_watch watch;
 	uint64_t started_ns, ended_ns;
 	pmk_snapshot *previous;
 };
@@ -54,6 +60,28 @@ static bool watched_tasks_ended(const struct pmk_options *options)
 	return options->pid_count > 0;
 }
 
+/* `ended` is the command, if the result is of all its life; else NULL. */
+static void fill_timings(struct pmk_result *result, const pmk_counters *counters,
+			 const struct cli_child *ended)
+{
+	for (size_t i = 0; i < counters->event_count; i++) {
+		struct pmk_value *value = result->total->events[i];
+		enum pmk_timing timing = counters->events[i].timing;
+		bool is_known = timing == PMK_TIMING_ELAPSED || ended;
+
+		if (!timing)
+			continue;
+		if (timing == PMK_TIMING_ELAPSED)
+			value->raw = result->total->elapsed_ns;
+		else if (ended)
+			value->raw = timing == PMK_TIMING_USER ? ended->user_ns : ended->system_ns;
+		value->count = value->raw;
+		value->enabled_ns = result->total->elapsed_ns;
+		value->running_ns = is_known ? value->enabled_ns : 0;
+		pmk_value_conclude(result, value, is_known ? (struct pmk_verdict){ 0 } : no_usage);
+	}
+}
+
 /* The old counters go on if there can be no new ones, as while a CPU of -C is offline. */
 static int renew(struct run *run)
 {
@@ -70,14 +98,9 @@ static int renew(struct run *run)
 
 static void mark_pause(struct pmk_result *result)
 {
-	const struct pmk_scope *total = result->total;
-
-	for (size_t i = 0; i <= total->part_count; i++) {
-		const struct pmk_scope *scope = i ? total->parts[i - 1] : total;
-
-		for (size_t j = 0; j < scope->event_count; j++)
-			pmk_value_worsen(result, scope->events[j], reopened);
-	}
+	pmk_scope_worsen(result, result->total, reopened);
+	for (size_t i = 0; i < result->total->part_count; i++)
+		pmk_scope_worsen(result, result->total->parts[i], reopened);
 }
 
 /* Leaves the snapshot of its end in `previous`, unless it renews the counters. */
@@ -98,7 +121,9 @@ static int end_interval(struct run *run, bool renews)
 	}
 	pmk_snapshot_free(run->previous);
 	run->previous = now;
+	fill_timings(interval, run->counters, NULL);
 	cli_mark_escape(interval, run->counters, run->witness, 0);
+	cli_watch_mark(&run->watch, interval, run->counters);
 	if (renews) {
 		mark_pause(interval);
 		error = renew(run);
@@ -115,13 +140,14 @@ static int wait_for_end(struct run *run)
 	const struct cli_measurement *measurement = run->measurement;
 	uint64_t period = measurement->interval_ns;
 	uint64_t next_interval = period ? run->started_ns + period : CLI_NO_DEADLINE;
-	bool watches = !measurement->command && measurement->options.pid_count;
+	bool watches = measurement->options.pid_count;
 	int error = 0;
 
 	while (cli_wait(&run->child, PMK_MIN(next_interval, watches ? pmk_now_ns() + WATCH_PERIOD_NS
 								    : CLI_NO_DEADLINE)) ==
 	       CLI_WAKE_DEADLINE) {
-		if (watches && watched_tasks_ended(&measurement->options))
+		cli_watch_look(&run->watch);
+		if (!measurement->command && watched_tasks_ended(&measurement->options))
 			break;
 		if (!period || pmk_now_ns() < next_interval)
 			continue;
@@ -134,6 +160,7 @@ static int wait_for_end(struct run *run)
 			next_interval = CLI_NO_DEADLINE;
 	}
 	run->ended_ns = pmk_now_ns();
+	cli_watch_look(&run->watch);
 	return error;
 }
 
@@ -147,6 +174,7 @@ static int open_counters(struct run *run, unsigned int pass)
 		options.flags |= PMK_START_ON_EXEC;
 		run->witness = cli_witness_open(run->child.pid);
 	}
+	cli_watch_open(&run->watch, options.pids, options.pid_count);
 	if (measurement->renews)
 		return pmk_open_renewable(&run->counters, measurement->events, &options);
 	if (measurement->in_passes)
@@ -162,14 +190,19 @@ static int take_result(struct run *run, struct pmk_result **result)
 
 	if (!error)
 		error = pmk_diff(NULL, run->previous, result);
-	if (!error && cli_counts_command(run->measurement)) {
+	if (error)
+		return error;
+	if (cli_counts_command(run->measurement)) {
 		bool follows = run->counters->flags & PMK_FOLLOW_CHILDREN;
 
 		(*result)->total->elapsed_ns = run->ended_ns - run->started_ns;
 		cli_mark_escape(*result, run->counters, run->witness,
 				follows ? run->child.user_ns : 0);
 	}
-	return error;
+	cli_watch_mark(&run->watch, *result, run->counters);
+	fill_timings(*result, run->counters,
+		     cli_counts_command(run->measurement) ? &run->child : NULL);
+	return 0;
 }
 
 /* Leaves the counters open, for their plan. */
@@ -196,6 +229,7 @@ static int run_once(struct run *run, unsigned int pass, struct pmk_result **resu
 	cli_child_abandon(&run->child);
 	if (run->witness >= 0)
 		close(run->witness);
+	cli_watch_close(&run->watch);
 	cli_collector_close(collector, *result);
 	pmk_snapshot_free(run->previous);
 	*ending = (struct cli_ending){ run->child.wait_status, run->child.user_ns,

@@ -84,7 +84,9 @@ struct cli_rate cli_rate_of(const struct pmk_scope *scope, size_t event, int sha
 
 	if (!is_measured(value) || !value->raw)
 		return (struct cli_rate){ 0 };
-	if (strcmp(value->unit, "ns") == 0 && scope->elapsed_ns)
+	/* The elapsed time itself keeps no CPU busy. */
+	if (strcmp(value->unit, "ns") == 0 && scope->elapsed_ns &&
+	    value->count != scope->elapsed_ns)
 		return (struct cli_rate){ "CPUs busy",
 					  (double)value->count / (double)scope->elapsed_ns, 2,
 					  false };

@@ -48,8 +48,10 @@ struct pmk_counters {
 	struct pmk_place *places;
 	const char **place_names;
 	bool wants_every_cpu;
-	atomic_bool *lost_cpus;	 /* by place; NULL unless the target is CPUs: see hotplug.h */
-	atomic_bool has_new_cpu; /* which is wanted, but has no counters */
+	atomic_bool *lost_cpus;	       /* by place; NULL unless the target is CPUs: see hotplug.h */
+	atomic_bool has_new_cpu;       /* which is wanted, but has no counters */
+	struct pmk_cpuset *stray_cpus; /* NULL if there is none: see hotplug.h */
+	atomic_bool saw_stray_cpu;
 	struct pmk_cgroups cgroups;
 	_Atomic uint64_t *gone_ns; /* by cgroup: see cgroups.h */
 	struct pmk_plan plan;

@@ -29,11 +29,20 @@ enum pmk_filtering {
 	PMK_FILTER_KERNEL_ONLY, /* it happens only in the kernel, so nothing would be left */
 };
 
+/* Times that no counter keeps. They are absent, until `pmukit stat` fills them in. */
+enum pmk_timing {
+	PMK_TIMING_NONE,
+	PMK_TIMING_ELAPSED,
+	PMK_TIMING_USER,
+	PMK_TIMING_SYSTEM,
+};
+
 struct pmk_event {
 	const char *name;
 	int group;
 	enum pmk_source source;
 	enum pmk_filtering filtering;
+	enum pmk_timing timing;
 	unsigned int levels;
 	bool levels_chosen; /* by the user: no others will do */
 	bool is_cycles;

@@ -14,6 +14,12 @@ static const struct pmk_verdict came_online = {
 	PMK_PARTIAL, "cpus-changed", "a CPU came online after the start, and is not counted"
 };
 
+static const struct pmk_verdict strayed = {
+	PMK_UNSUPPORTED, "cpus-uncovered",
+	"a CPU that was offline at the start has no PMU, and time there cannot be told from waiting "
+	"for a counter"
+};
+
 static uint64_t enabled_time(pmk_counters *counters, struct pmk_group *group)
 {
 	struct pmk_reading readings[group->size];
@@ -75,8 +81,19 @@ static void check_groups(pmk_counters *counters)
 	}
 }
 
+static bool has_stray_online(const pmk_counters *counters)
+{
+	struct pmk_cpuset online;
+
+	pmk_machine_cpu_list(&counters->host->machine, "online", &online);
+	online = pmk_cpuset_and(&online, counters->stray_cpus);
+	return !pmk_cpuset_is_empty(&online);
+}
+
 void pmk_check_hotplug(pmk_counters *counters)
 {
+	if (counters->stray_cpus && !counters->saw_stray_cpu && has_stray_online(counters))
+		counters->saw_stray_cpu = true;
 	if (!counters->lost_cpus || !counters->is_started)
 		return;
 	if (counters->clock_count)
@@ -105,4 +122,30 @@ bool pmk_is_outdated(pmk_counters *counters)
 			return true;
 	pmk_check_hotplug(counters);
 	return pmk_hotplug_verdict(counters, 0, counters->place_count).status != PMK_EXACT;
+}
+
+void pmk_find_stray_cpus(pmk_counters *counters)
+{
+	const struct pmk_machine *machine = &counters->host->machine;
+	struct pmk_cpuset strays = pmk_cpuset_minus(&machine->possible, &machine->online);
+
+	for (size_t i = 0; i < machine->core_pmu_count; i++)
+		strays = pmk_cpuset_minus(&strays, &machine->pmus[i].cpus);
+	/* Only Arm's PMUs list their offline CPUs too. */
+	if (!machine->is_arm || counters->target == PMK_TARGET_CPUS || pmk_cpuset_is_empty(&strays))
+		return;
+	counters->stray_cpus = pmk_arena_alloc(&counters->arena, 1, sizeof(strays));
+	if (counters->stray_cpus)
+		*counters->stray_cpus = strays;
+}
+
+/* It may have come and gone unseen. Only where counters are short is waiting the likelier cause. */
+const struct pmk_verdict *pmk_stray_reason(const pmk_counters *counters, size_t event)
+{
+	if (!counters->stray_cpus || counters->events[event].source != PMK_SOURCE_CORES)
+		return NULL;
+	for (size_t i = 0; i < counters->events[event].encoding_count; i++)
+		if (counters->plan.treatments[event][i].is_crowded && !counters->saw_stray_cpu)
+			return NULL;
+	return &strayed;
 }

@@ -173,6 +173,8 @@ static void observe(const struct interval *interval, size_t index, struct span s
 
 	if (counts_cpus && event->source == PMK_SOURCE_CORES) {
 		observation->enabled_ns += add_unseen_cpus(interval, span, sightings);
+	} else if (pmk_stray_reason(counters, index)) {
+		sightings[observation->sighting_count++].absent = pmk_stray_reason(counters, index);
 	} else if (treatments[0].unseen) {
 		sightings[observation->sighting_count++].absent = treatments[0].unseen;
 		observation->knows_residency = false;

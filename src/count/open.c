@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "cause/cause.h"
 #include "count/cgroups.h"
+#include "count/hotplug.h"
 #include "count/poller.h"
 #include "count/registers.h"
 #include "count/target.h"
@@ -117,8 +118,7 @@ static bool group_starves(pmk_counters *counters)
 	uint64_t values[PMK_MAX_EVENTS];
 	bool starves = false;
 
-	if (!counters->plan.is_one_group || counters->counter_count == counters->group_count ||
-	    pmk_start(counters) || pmk_stop(counters) ||
+	if (pmk_start(counters) || pmk_stop(counters) ||
 	    pmk_read_by_system_calls(counters, values, times) < 0)
 		return false;
 	for (size_t i = 0; i < counters->event_count; i++)
@@ -132,11 +132,15 @@ static int open_counters(pmk_counters *counters, const struct pmk_options *optio
 {
 	int error = attach(counters, options, request);
 
-	if (!error && group_starves(counters)) {
+	if (error || !counters->plan.is_one_group ||
+	    counters->counter_count == counters->group_count)
+		return error;
+	if (group_starves(counters)) {
 		pmk_close_slots(counters);
 		request->prefers_one_group = false;
 		error = attach(counters, options, request);
 	}
+	/* The trial run is no part of the count. */
 	return error ? error : pmk_reset(counters);
 }
 
@@ -191,6 +195,7 @@ static int finish(pmk_counters *counters)
 	if (counters->target == PMK_TARGET_CPUS)
 		counters->lost_cpus = pmk_arena_alloc(&counters->arena, counters->place_count,
 						      sizeof(atomic_bool));
+	pmk_find_stray_cpus(counters);
 	counters->place_names =
 		pmk_arena_alloc(&counters->arena, counters->place_count, sizeof(char *));
 	for (size_t i = 0; counters->place_names && counters->flags & PMK_SPLIT_TARGET &&

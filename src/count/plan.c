@@ -419,7 +419,8 @@ int pmk_plan(struct pmk_arena *arena, const struct pmk_plan_request *request, st
 	for (size_t place = 0; place < request->place_count; place++)
 		add_place(&planner, place);
 	for_each_unit(unit, request)
-		if (request->events[unit.first].source == PMK_SOURCE_SHARED && request->pass == 0)
+		if (request->events[unit.first].source == PMK_SOURCE_SHARED &&
+		    !request->events[unit.first].timing && request->pass == 0)
 			add_shared_groups(&planner, unit);
 	return pmk_arena_check(arena);
 }

@@ -107,6 +107,8 @@ static int fail_unknown_event(struct resolver *resolver, const char *name)
 	pmk_suggest_core_events(&suggestion);
 	for (size_t i = 0; (software = pmk_software_event_at(i)); i++)
 		pmk_suggestion_offer(&suggestion, software->name);
+	for (enum pmk_timing timing = PMK_TIMING_ELAPSED; pmk_timing_name(timing); timing++)
+		pmk_suggestion_offer(&suggestion, pmk_timing_name(timing));
 	for (size_t i = 0; i < resolver->machine->pmu_count; i++)
 		for (size_t j = pmk_pmu_event_names(resolver->arena, &resolver->machine->pmus[i],
 						    &names);
@@ -313,6 +315,23 @@ static int resolve_software(struct resolver *resolver, const struct pmk_software
 	return 0;
 }
 
+static int resolve_timing(struct resolver *resolver, enum pmk_timing timing,
+			  struct pmk_event *event)
+{
+	int error = add_encodings(resolver, event, 1);
+
+	if (error)
+		return error;
+	event->source = PMK_SOURCE_SHARED;
+	event->timing = timing;
+	event->unit = "ns";
+	event->encodings[0].absent = (struct pmk_verdict){
+		PMK_UNSUPPORTED, "stat-only",
+		"no counter keeps this time, and only `pmukit stat` gives it; try task-clock"
+	};
+	return 0;
+}
+
 static bool is_for_cores(const struct pmk_machine *machine, const char *name)
 {
 	struct pmk_pmu_event listed;
@@ -367,6 +386,8 @@ static int resolve_name(struct resolver *resolver, const struct pmk_event_spec *
 
 	if (software)
 		return resolve_software(resolver, software, event);
+	if (pmk_timing_named(name))
+		return resolve_timing(resolver, pmk_timing_named(name), event);
 	if (is_for_cores(resolver->machine, name))
 		return resolve_on_cores(resolver, spec, event);
 	outcome = resolve_off_cores(resolver, spec, event);

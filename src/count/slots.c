@@ -21,7 +21,6 @@ static struct pmk_attempt describe(pmk_counters *counters, const struct pmk_slot
 		.descriptors = counters->plan.slot_count + pmk_clocks_needed(counters),
 	};
 	struct perf_event_attr *attr = &attempt.attr;
-	struct pmk_format readable;
 
 	if (slot->place != PMK_NO_PLACE)
 		attempt.place.cgroup = counters->places[slot->place].cgroup;
@@ -31,10 +30,25 @@ static struct pmk_attempt describe(pmk_counters *counters, const struct pmk_slot
 	attr->enable_on_exec = leads && is_task && counters->flags & PMK_START_ON_EXEC;
 	attr->inherit = is_task && counters->inherits;
 	attr->inherit_thread = attr->inherit && !follows_children;
-	if (counters->plan.reads_registers && pmk_encoding_counts(attempt.encoding) &&
-	    pmk_pmu_format(attempt.encoding->pmu, "rdpmc", &readable))
-		attr->config1 |= readable.mask;
 	return attempt;
+}
+
+/* The bit that asks a PMU to let user space read. A handle's slots of one PMU stand together. */
+struct read_request {
+	const struct pmk_pmu *pmu;
+	uint64_t bit;
+};
+
+static void ask_to_read_registers(struct read_request *last, struct pmk_attempt *attempt)
+{
+	const struct pmk_pmu *pmu = attempt->encoding->pmu;
+	struct pmk_format format;
+
+	if (pmu != last->pmu)
+		*last = (struct read_request){ pmu, pmk_pmu_format(pmu, "rdpmc", &format)
+							    ? format.mask
+							    : 0 };
+	attempt->attr.config1 |= last->bit;
 }
 
 static bool is_open_elsewhere(const pmk_counters *counters, const struct pmk_slot *slot)
@@ -84,6 +98,7 @@ static void choose_time_keepers(pmk_counters *counters)
 int pmk_open_slots(pmk_counters *counters, bool may_retry)
 {
 	const struct pmk_plan *plan = &counters->plan;
+	struct read_request read_request = { 0 };
 	int leader = -1;
 
 	counters->counters =
@@ -102,6 +117,8 @@ int pmk_open_slots(pmk_counters *counters, bool may_retry)
 		attempt = describe(counters, slot, leader < 0);
 		if (!pmk_encoding_counts(attempt.encoding))
 			continue;
+		if (plan->reads_registers)
+			ask_to_read_registers(&read_request, &attempt);
 		fd = pmk_attempt_open(&attempt, leader);
 		/* A thread that clones itself may swap contexts with its child, leader and all. */
 		if (fd == -EINVAL && leader >= 0 && attempt.attr.inherit && may_retry)

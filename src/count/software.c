@@ -41,3 +41,20 @@ const char *pmk_software_event_name(uint64_t config)
 			return events[i].name;
 	return NULL;
 }
+
+const char *pmk_timing_name(enum pmk_timing timing)
+{
+	static const char *const names[] = { [PMK_TIMING_ELAPSED] = "duration_time",
+					     [PMK_TIMING_USER] = "user_time",
+					     [PMK_TIMING_SYSTEM] = "system_time" };
+
+	return timing < PMK_ARRAY_SIZE(names) ? names[timing] : NULL;
+}
+
+enum pmk_timing pmk_timing_named(const char *name)
+{
+	for (enum pmk_timing timing = PMK_TIMING_ELAPSED; pmk_timing_name(timing); timing++)
+		if (strcasecmp(name, pmk_timing_name(timing)) == 0)
+			return timing;
+	return PMK_TIMING_NONE;
+}

@@ -20,4 +20,8 @@ const struct pmk_software_event *pmk_software_event_named(const char *name);
 /* NULL if we know no such event. */
 const char *pmk_software_event_name(uint64_t config);
 
+/* "duration_time" and so on, as in perf; NULL for PMK_TIMING_NONE and past the last. */
+const char *pmk_timing_name(enum pmk_timing timing);
+enum pmk_timing pmk_timing_named(const char *name);
+
 #endif

@@ -2,6 +2,7 @@
 /* From a thread's running sums to judged values. */
 #include "region/thread.h"
 
+#include "count/hotplug.h"
 #include "count/ticks.h"
 #include "result/merge.h"
 
@@ -35,13 +36,14 @@ static void judge_event(const struct pmk_region_thread *thread, size_t index, st
 {
 	const pmk_counters *counters = thread->counters;
 	const struct pmk_event *event = &counters->events[index];
+	const struct pmk_verdict *unseen = pmk_unseen_reason(counters, index);
 	const struct pmk_extras *extras = &pmk_extras_of(sums, thread->event_count)[index];
 	uint64_t plain_ticks = sums->ticks.total - sums->recursive_ticks - sums->timed_ticks;
 	uint64_t enabled_ns = pmk_ticks_to_ns(plain_ticks) + sums->timed_on_cpu_ns;
 	struct pmk_sighting sightings[2] = {
 		{ .raw = pmk_spreads_of(sums)[index].total - extras->recursive,
 		  .running_ns = enabled_ns - extras->gap_ns },
-		{ .absent = pmk_unseen_reason(counters, index) },
+		{ .absent = unseen ? unseen : pmk_stray_reason(counters, index) },
 	};
 	struct pmk_observation observation = {
 		.event = event,

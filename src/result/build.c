@@ -242,3 +242,10 @@ void pmk_value_worsen(struct pmk_result *result, struct pmk_value *value,
 			pmk_value_conclude(result, each, verdict);
 	}
 }
+
+void pmk_scope_worsen(struct pmk_result *result, struct pmk_scope *scope,
+		      struct pmk_verdict verdict)
+{
+	for (size_t i = 0; i < scope->event_count; i++)
+		pmk_value_worsen(result, scope->events[i], verdict);
+}

@@ -39,6 +39,8 @@ void pmk_value_conclude(struct pmk_result *result, struct pmk_value *value,
 /* Gives the value and its shares the verdict, where that is worse than their own. */
 void pmk_value_worsen(struct pmk_result *result, struct pmk_value *value,
 		      struct pmk_verdict verdict);
+void pmk_scope_worsen(struct pmk_result *result, struct pmk_scope *scope,
+		      struct pmk_verdict verdict);
 
 /* The inverse of pmk_status_name(). */
 bool pmk_status_parse(const char *name, enum pmk_status *status);

@@ -48,7 +48,7 @@ static void vet_encoding(pmk_sampler *sampler, const struct pmk_event *event,
 {
 	const struct pmk_probe *probe;
 
-	if (event->source == PMK_SOURCE_SHARED)
+	if (event->source == PMK_SOURCE_SHARED && !event->timing)
 		encoding->absent = (struct pmk_verdict){
 			PMK_UNSUPPORTED, "not-sampleable",
 			"its PMU belongs to no CPU, so it can be counted but not sampled"
