@@ -2,5 +2,5 @@
 /* What the program `scenario` can run. */
 #include "scenario.h"
 
-const struct scenario *const scenario_lists[] = { control_scenarios, read_scenarios,
-						  region_scenarios, NULL };
+const struct scenario *const scenario_lists[] = { cgroup_scenarios, control_scenarios,
+						  read_scenarios, region_scenarios, NULL };
