@@ -1,4 +1,4 @@
-"""Cgroups and Prometheus metrics on big.LITTLE, as CPUs go and come, and beside CPUs with no PMU."""
+"""Cgroups and Prometheus metrics on big.LITTLE, through hotplug, and beside CPUs with no PMU."""
 import pytest
 
 from support.counts import MILLION, first, stat
