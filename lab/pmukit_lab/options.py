@@ -129,7 +129,8 @@ MACHINE = [
     Option("el3", "give the CPUs EL3; an ELF image starts there"),
     Option("image", "boot this in place of Linux; its console is standard output", value="FILE",
            convert=_file),
-    Option("append", "add to the command line of the kernel or image", value="ARGS", repeats=True),
+    Option("append", "add to the command line of the kernel or image", value="ARGS", repeats=True,
+           may_be_empty=True),
 ]
 
 # These mean nothing to a boot image of the user's own.

@@ -24,6 +24,7 @@ class Option:
     """What help calls it, which also picks its completion."""
     convert: Callable[[str], object] = str
     repeats: bool = False
+    may_be_empty: bool = False
     choices: Mapping[str, str] = field(default_factory=dict)
     """Words and their help. With no `convert` of its own, the option takes no others."""
 
@@ -70,7 +71,7 @@ def _unknown(typed: str, names: list[str]) -> LabError:
 
 def _converter(option: Option) -> Callable[[str], object]:
     def converted(text: str) -> object:
-        if not text and not option.repeats:
+        if not text and not option.may_be_empty:
             raise LabError(f"--{option.name} needs a value")
         if option.choices and option.convert is str:
             return _choose(option, text)

@@ -8,6 +8,7 @@
 #include "cli/parser.h"
 #include "doctor/snapshot.h"
 
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -102,6 +103,9 @@ static int parse_options(int argc, char **argv, struct options *options)
 	if ((options->tree || options->config) + !!options->root + !!options->snapshot > 1)
 		return pmk_fail(EINVAL, "choose one of this machine (--snapshot), a copy (--root), "
 					"or files (--dtb, --kconfig)");
+	if (options->snapshot && strcmp(options->snapshot, "-") == 0)
+		return pmk_fail(EINVAL,
+				"a snapshot cannot go to standard output: name a directory");
 	return cli_output_spare(&options->output, options->config);
 }
 

@@ -98,7 +98,32 @@ static const struct cli_report_form forms[] = {
 struct reading {
 	struct cli_report_request *request;
 	const struct cli_option *form, *image;
+	int previous_id;
 };
+
+/* perf's -g may have a value, which starts with the shape of its graph. */
+static bool is_perfs_graph(const char *word)
+{
+	static const char *const shapes[] = {
+		"none", "graph", "flat", "fractal", "caller", "callee"
+	};
+
+	for (size_t i = 0; i < PMK_ARRAY_SIZE(shapes); i++)
+		if (pmk_starts_with(word, shapes[i]) && strchr(",", word[strlen(shapes[i])]))
+			return true;
+	return false;
+}
+
+static int take_perfs_graph(struct cli_report_request *request, const char *word)
+{
+	request->report.with_callers = false;
+	return pmk_starts_with(word, "none")
+		       ? 0
+		       : pmk_fail(
+				 EINVAL,
+				 "-g takes no '%s': it shows each row's callers, and --html whole stacks",
+				 word);
+}
 
 /* A bare word is the profile, but "--html page.html" can only mean the output. */
 static int take_operand(struct cli_report_request *request, const struct cli_parser *parser)
@@ -134,10 +159,14 @@ static int take_option(void *context, struct cli_parser *parser, int id)
 {
 	struct reading *reading = context;
 	struct cli_report_request *request = reading->request;
+	bool follows_callers = reading->previous_id == 'g';
 	int error;
 
+	reading->previous_id = id;
 	switch (id) {
 	case CLI_OPERAND:
+		if (follows_callers && is_perfs_graph(parser->value))
+			return take_perfs_graph(request, parser->value);
 		return take_operand(request, parser);
 	case 'i':
 		return cli_take_once(parser, &request->profile.path);
@@ -172,7 +201,7 @@ static int check_path(const char *option, const char *path, bool is_directory)
 	if (!path)
 		return 0;
 	if (stat(path, &status) || access(path, R_OK))
-		return pmk_fail(errno, "%s: cannot open %s: %s", option, path, strerror(errno));
+		return pmk_fail(errno, "%s: cannot read %s: %s", option, path, strerror(errno));
 	if (is_directory ? !S_ISDIR(status.st_mode) : !S_ISREG(status.st_mode))
 		return pmk_fail(EINVAL, "%s: %s is not a %s", option, path,
 				is_directory ? "directory" : "file");

@@ -86,7 +86,7 @@ int pmk_profile_read(struct pmk_profile *profile, const struct pmk_profile_optio
 
 	*profile = (struct pmk_profile){ .options = *options };
 	if (!file)
-		return pmk_fail(errno, "cannot open %s: %s", options->path, strerror(errno));
+		return pmk_fail(errno, "cannot read %s: %s", options->path, strerror(errno));
 	error = read_any(profile, file);
 	if (!is_stdin)
 		fclose(file);

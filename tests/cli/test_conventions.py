@@ -47,8 +47,9 @@ def test_a_failure_or_a_slip_leaves_the_old_file(line, tmp_path):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [COUNTS.read_bytes()]
 
 
-def test_a_profile_does_not_go_to_a_dash(tmp_path):
-    assert "standard output" in refusal("record", "-o", "-", "true", cwd=tmp_path)
+@pytest.mark.parametrize("line", ["record -o - true", "doctor --snapshot -"])
+def test_what_cannot_be_a_stream_does_not_go_to_a_dash(line, tmp_path):
+    assert "cannot go to standard output" in refusal(*line.split(), cwd=tmp_path)
     assert not list(tmp_path.iterdir())
 
 
@@ -111,7 +112,7 @@ def test_report_takes_what_perf_users_type():
     def table(line):
         return pmukit("report", "-i", PROFILE, *line.split()).stdout
 
-    assert table("--stdio -n --children --no-children --sort sym") == table("")
+    assert table("--stdio -n --children --no-children -g none --sort sym") == table("")
     assert table("--stdio --children --sort comm,dso") == table("--inclusive -s process,library")
     assert table("--symbol-filter zebra") == table("-S zebra") != table("")
 

@@ -11,6 +11,7 @@ import pytest
 from pmukit_lab import options
 from support import paths
 from support.bare_metal import image
+from support.command import refusal
 from support.doctor import board
 from support.lab import run_batch
 from support.man import PAGES, code_of
@@ -19,11 +20,11 @@ NEEDS_COUNTERS = re.compile(r"pmukit (stat|record|doctor --require)")
 NEVER_ENDS = re.compile(r"pmukit stat -a -I [^;]*$")
 LOOP = 8_000_000
 
-# What the examples speak of, in the lab. Each of their sleeps lasts a twentieth of a second.
+# What the examples speak of, in the lab. Each of their sleeps lasts a fiftieth of a second.
 SCENE = f"""set -e
-printf '#!/bin/sh\\nexec workload {LOOP // 4}\\n' >benchmark
+printf '#!/bin/sh\\nexec workload {LOOP // 8}\\n' >benchmark
 printf '#!/bin/sh\\nwhile :; do workload {LOOP}; done\\n' >server
-mkdir short && printf '#!/bin/sh\\nusleep 50000\\n' >short/sleep
+mkdir short && printf '#!/bin/sh\\nusleep 20000\\n' >short/sleep
 chmod +x benchmark server short/sleep
 seq 1000 >big.log
 mount --bind /dev/null /proc/kallsyms  # which takes seconds to read
@@ -91,7 +92,7 @@ def in_lab(helps, tmp_path_factory):
     programs = {name: code for name, code in programs.items() if code}
     for name, code in programs.items():
         subprocess.run(["aarch64-linux-gnu-gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-static",
-                        "-xc", "-", "-xnone", f"-I{paths.DIST}/aarch64/include", "-o", name,
+                        "-s", "-o", name, f"-I{paths.DIST}/aarch64/include", "-xc", "-", "-xnone",
                         paths.DIST / "aarch64/lib/libpmukit.a"],
                        input=code, text=True, cwd=directory, check=True)
     (directory / "mine.json").write_text(json.dumps([{"EventName": "TICKS", "EventCode": "0x11"}]))
@@ -103,7 +104,6 @@ def in_lab(helps, tmp_path_factory):
     loaded = f"record -e ticks:u -c 100000 --event-file mine.json workload {LOOP}"
     commands |= {
         "loaded": f"pmukit {loaded} && pmukit report --json",
-        "not loaded": "pmukit record -e ticks:u true",
         "user": f"pmukit stat -j -o - --all-user -e instructions,instructions:u workload {LOOP}",
         "kernel": f"pmukit stat -j -o - --all-kernel -e instructions workload {LOOP}",
         "cgroup": "pmukit record -e cycles:u -c 100000 -G user.slice -- sh -c '"
@@ -111,7 +111,8 @@ def in_lab(helps, tmp_path_factory):
                   f"exec workload {LOOP // 2}' && pmukit report --json",
         "not found": "pmukit record no-such",
     }
-    return run_batch(commands, "--vpmu v3p5", add=[paths.program("workload"), *directory.iterdir()])
+    return run_batch(commands, "--vpmu v3p5 --memory 256M",
+                     add=[paths.program("workload"), *directory.iterdir()])
 
 
 def test_those_that_need_counters_run_in_the_lab(helps, in_lab):
@@ -129,10 +130,10 @@ def test_the_librarys_count_their_loop(in_lab):
     assert len(re.findall("^0x", in_lab["pmk_sampler_open"].check().stdout, re.MULTILINE)) > 3
 
 
-def test_record_samples_an_event_from_a_file(in_lab):
+def test_record_samples_an_event_from_a_file(in_lab, tmp_path):
     profile = in_lab["loaded"].check().json()
     assert profile["event"] == "ticks:u" and 75 <= profile["samples"] <= 85
-    assert in_lab["not loaded"].status == 2 and "'ticks" in in_lab["not loaded"].stderr
+    assert "unknown event 'ticks" in refusal("record", "-e", "ticks:u", "true", cwd=tmp_path)
 
 
 def test_record_takes_stats_cgroups(in_lab):

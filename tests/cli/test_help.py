@@ -103,11 +103,13 @@ def test_each_flag_of_the_help_is_parsed_and_its_misuse_named(flags, command):
     ("list --core a72 --core a76", "--core takes one value, not both 'a72' and 'a76'"),
     ("metrics a.json b.json", "metrics takes one file, not both 'a.json' and 'b.json'"),
     ("report --sort symbl", "--sort takes no 'symbl'; did you mean 'symbol'?"),
+    ("report -g graph,0.5",
+     "-g takes no 'graph,0.5': it shows each row's callers, and --html whole stacks"),
     ("record --call-graph lbr true", "--call-graph takes fp or dwarf, not 'lbr'"),
     ("info cpuinfo", "info takes no 'cpuinfo'; another machine goes with --root"),
     ("lab --board biglittle ls", "--board takes no 'biglittle'; did you mean 'big-little'?"),
     ("lab --kernel 5.4 ls", "--kernel takes 6.1 or 6.12, not '5.4'"),
-    ("lab --cpu= ls", "--cpu needs a value"),
+    ("lab --add= ls", "--add needs a value"),
     ("lab --results a --no-results ls", "--results and --no-results cannot go together"),
 ])
 def test_a_mistake_is_named_in_one_line(line, message):

@@ -103,7 +103,7 @@ def test_pprof(shop, tmp_path):
     ("--event cycels:u", "did you mean 'cycles:u'"),
     ("--json --html", "cannot go together"),
     ("--top many", "whole number"),
-    ("--symfs /nowhere", "--symfs: cannot open /nowhere"),
+    ("--symfs /nowhere", "--symfs: cannot read /nowhere"),
     ("other.data", "takes one file"),
     ("-o {shop}", "would replace the input"),
     ("--json -o /dev/full", "No space left"),
