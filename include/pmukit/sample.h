@@ -37,7 +37,8 @@ enum pmk_stacks {
 };
 
 enum {
-	PMK_MAX_STACK_BYTES = 65528
+	PMK_MAX_STACK_BYTES = 65528,
+	PMK_MAX_BUFFER_BYTES = 1 << 30,
 };
 
 /* Zero means the default everywhere: struct pmk_sampling s = { .size = sizeof(s), ... }. */

@@ -14,10 +14,6 @@
 #include <unistd.h>
 
 enum {
-	LARGEST_BUFFER = 1 << 30
-};
-
-enum {
 	CALL_GRAPH = CLI_OWN_IDS
 };
 
@@ -121,7 +117,7 @@ static int take_buffer_size(struct cli_record_options *options, const char *argu
 		unit = UINT64_C(1) << 10 * (suffix - suffixes);
 		*end = '\0';
 	}
-	if (!pmk_parse_u64(text, 10, &count) || !count || count > LARGEST_BUFFER / unit)
+	if (!pmk_parse_u64(text, 10, &count) || !count || count > PMK_MAX_BUFFER_BYTES / unit)
 		return pmk_fail(
 			EINVAL,
 			"-m takes a number of pages, or a size such as 512K, up to 1G; not '%s'",

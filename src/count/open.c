@@ -18,11 +18,6 @@ enum {
 	ATTACH_TRIES = 32
 };
 
-static const struct pmk_verdict threads_unsettled = {
-	PMK_PARTIAL, "threads-unsettled",
-	"the process kept creating threads while it was attached to, so some may be left out"
-};
-
 static const struct pmk_verdict new_threads_missed = {
 	PMK_PARTIAL, "kernel-too-old",
 	"before Linux 5.13, new threads can be followed only along with child processes"
@@ -104,7 +99,7 @@ static int attach(pmk_counters *counters, const struct pmk_options *options,
 			pmk_has_new_thread(options, counters->places, counters->place_count);
 
 		if (is_unsettled && !may_retry)
-			worsen_all(counters, threads_unsettled);
+			worsen_all(counters, pmk_threads_unsettled);
 		if (!may_retry || (error != -EAGAIN && !is_unsettled))
 			return error;
 		pmk_close_slots(counters);

@@ -133,6 +133,11 @@ int pmk_find_places(struct pmk_arena *arena, const struct pmk_machine *machine,
 	return (int)threads.count;
 }
 
+const struct pmk_verdict pmk_threads_unsettled = {
+	PMK_PARTIAL, "threads-unsettled",
+	"the process kept creating threads while it was attached to, so some may be left out"
+};
+
 bool pmk_has_new_thread(const struct pmk_options *options, const struct pmk_place *places,
 			size_t place_count)
 {

@@ -22,4 +22,7 @@ int pmk_find_places(struct pmk_arena *arena, const struct pmk_machine *machine,
 bool pmk_has_new_thread(const struct pmk_options *options, const struct pmk_place *places,
 			size_t place_count);
 
+/* For counts and samples of a process that had one at every try. */
+extern const struct pmk_verdict pmk_threads_unsettled;
+
 #endif

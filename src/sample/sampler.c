@@ -12,13 +12,7 @@
 
 enum {
 	DEFAULT_STACK_BYTES = 8192,
-	LARGEST_BUFFER = 1 << 30,
 	ATTACH_TRIES = 8,
-};
-
-static const struct pmk_verdict threads_unsettled = {
-	PMK_PARTIAL, "threads-unsettled",
-	"the process kept creating threads while it was attached to, so some may be left out"
 };
 
 static int copy_sampling(const struct pmk_sampling *given, struct pmk_sampling *sampling)
@@ -31,7 +25,8 @@ static int copy_sampling(const struct pmk_sampling *given, struct pmk_sampling *
 		return pmk_fail(EINVAL, "give a period or a frequency, not both");
 	if (sampling->period > INT64_MAX || (unsigned int)sampling->stacks > PMK_STACKS_COPY)
 		return pmk_fail(EINVAL, "the period is too long, or the kind of stacks is unknown");
-	if (sampling->stack_bytes > PMK_MAX_STACK_BYTES || sampling->buffer_bytes > LARGEST_BUFFER)
+	if (sampling->stack_bytes > PMK_MAX_STACK_BYTES ||
+	    sampling->buffer_bytes > PMK_MAX_BUFFER_BYTES)
 		return pmk_fail(EINVAL, "a stack may have up to %d bytes, and a buffer up to 1 GiB",
 				PMK_MAX_STACK_BYTES);
 	sampling->stack_bytes =
@@ -97,7 +92,7 @@ static int attach(pmk_sampler *sampler)
 			break;
 	}
 	for (size_t i = 0; i < sampler->event_count; i++)
-		pmk_verdict_worsen(&sampler->events[i].verdict, threads_unsettled);
+		pmk_verdict_worsen(&sampler->events[i].verdict, pmk_threads_unsettled);
 	return 0;
 }
 
