@@ -48,6 +48,7 @@ struct pmk_counters {
 	struct pmk_place *places;
 	const char **place_names;
 	bool wants_every_cpu;
+	uint64_t offline_activity;     /* at the open, if it does */
 	atomic_bool *lost_cpus;	       /* by place; NULL unless the target is CPUs: see hotplug.h */
 	atomic_bool has_new_cpu;       /* which is wanted, but has no counters */
 	struct pmk_cpuset *stray_cpus; /* NULL if there is none: see hotplug.h */

@@ -4,6 +4,7 @@
 
 #include "base/util.h"
 #include "count/cgroups.h"
+#include "machine/wakes.h"
 
 static const struct pmk_verdict went_offline = {
 	PMK_PARTIAL, "cpus-changed",
@@ -37,17 +38,6 @@ static bool has_ended(pmk_counters *counters, struct pmk_group *group)
 		return false;
 	nanosleep(&pause, NULL);
 	return enabled_time(counters, group) == before;
-}
-
-static bool has_new_cpu(const struct pmk_machine *machine)
-{
-	struct pmk_cpuset online;
-
-	if (pmk_cpuset_equal(&machine->online, &machine->possible))
-		return false;
-	pmk_machine_cpu_list(machine, "online", &online);
-	online = pmk_cpuset_minus(&online, &machine->online);
-	return !pmk_cpuset_is_empty(&online);
 }
 
 static void check_clocks(pmk_counters *counters)
@@ -100,7 +90,8 @@ void pmk_check_hotplug(pmk_counters *counters)
 		check_clocks(counters);
 	else
 		check_groups(counters);
-	if (counters->wants_every_cpu && has_new_cpu(&counters->host->machine))
+	if (counters->wants_every_cpu &&
+	    pmk_has_woken_cpu(&counters->host->machine, counters->offline_activity))
 		counters->has_new_cpu = true;
 }
 

@@ -10,6 +10,7 @@
 #include "count/registers.h"
 #include "count/target.h"
 #include "machine/threads.h"
+#include "machine/wakes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +47,8 @@ static void describe_target(pmk_counters *counters, const struct pmk_options *op
 	counters->target = options->target;
 	counters->flags = options->flags;
 	counters->wants_every_cpu = options->target == PMK_TARGET_CPUS && !options->cpus;
+	if (counters->wants_every_cpu)
+		counters->offline_activity = pmk_offline_activity(&counters->host->machine);
 	if (options->target == PMK_TARGET_PROCESS && !follows &&
 	    !(options->flags & PMK_EXISTING_THREADS)) {
 		follows = pmk_perf_inherits_to_threads();

@@ -1,2 +1,2 @@
 target_sources(pmukit_objects PRIVATE
-  audit.c choose.c decode.c read.c ring.c sampler.c streams.c summary.c)
+  audit.c choose.c decode.c hotplug.c read.c ring.c sampler.c streams.c summary.c)

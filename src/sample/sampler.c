@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/util.h"
 #include "count/target.h"
-#include "perf/syscall.h"
+#include "machine/wakes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -114,9 +114,11 @@ static int set_up(pmk_sampler *sampler, const char *events)
 {
 	int error = pmk_host_get(&sampler->host);
 
-	if (!error)
-		error = pmk_cgroups_open(&sampler->arena, sampler->target.cgroups,
-					 sampler->target.cgroup_count, false, &sampler->cgroups);
+	if (error)
+		return error;
+	sampler->offline_activity = pmk_offline_activity(&sampler->host->machine);
+	error = pmk_cgroups_open(&sampler->arena, sampler->target.cgroups,
+				 sampler->target.cgroup_count, false, &sampler->cgroups);
 	if (!error)
 		error = pmk_choose_events(sampler, events ? events : "cycles");
 	if (!error)
@@ -215,8 +217,10 @@ int pmk_sampler_start(pmk_sampler *sampler)
 
 int pmk_sampler_stop(pmk_sampler *sampler)
 {
-	int error = switch_streams(sampler, true, pmk_perf_disable);
+	int error;
 
+	pmk_sampler_check_hotplug(sampler);
+	error = switch_streams(sampler, true, pmk_perf_disable);
 	if (sampler->is_started)
 		sampler->stopped_total_ns += pmk_now_ns() - sampler->started_ns;
 	sampler->is_started = false;

@@ -5,6 +5,7 @@
 
 #include "count/plan.h"
 #include "perf/host.h"
+#include "perf/syscall.h"
 #include "sample/audit.h"
 #include "sample/decode.h"
 
@@ -77,6 +78,8 @@ struct pmk_sampler {
 	size_t buffer_bytes;
 	struct pollfd *watches; /* one for each buffer, and the caller's */
 
+	uint64_t offline_activity; /* at the open */
+	struct pmk_verdict hotplug;
 	uint64_t forks;
 	bool is_started;
 	uint64_t started_ns;
@@ -112,6 +115,17 @@ static inline size_t pmk_encoding_on(const struct pmk_event *event, const struct
 /* Opens every event, stopped, on the places and buffers. */
 int pmk_open_streams(pmk_sampler *sampler);
 void pmk_close_streams(pmk_sampler *sampler);
+
+struct pmk_stream_reading {
+	struct pmk_reading counter;
+	uint64_t lost; /* with PMK_READ_LOST; else 0 */
+};
+
+int pmk_read_stream(const pmk_sampler *sampler, const struct pmk_stream *stream,
+		    struct pmk_stream_reading *reading);
+
+/* Sets `hotplug`, for good, if a started sampler has lost a CPU or lacks a new one. */
+void pmk_sampler_check_hotplug(pmk_sampler *sampler);
 
 /* Maps the rings, and sends every stream to that of its CPU. */
 int pmk_map_buffers(pmk_sampler *sampler);

@@ -225,6 +225,18 @@ int pmk_open_streams(pmk_sampler *sampler)
 	return error;
 }
 
+int pmk_read_stream(const pmk_sampler *sampler, const struct pmk_stream *stream,
+		    struct pmk_stream_reading *reading)
+{
+	bool has_lost = sampler->common.read_format & PMK_READ_LOST;
+	int error;
+
+	reading->lost = 0;
+	error = pmk_perf_read(stream->fd, reading,
+			      has_lost ? sizeof(*reading) : sizeof(reading->counter));
+	return error ? pmk_fail(error, "cannot read a sampled counter: %s", strerror(-error)) : 0;
+}
+
 static void unmap_buffers(pmk_sampler *sampler)
 {
 	for (size_t i = 0; i < sampler->buffer_count; i++)

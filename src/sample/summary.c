@@ -5,23 +5,10 @@
 #include "base/error.h"
 #include "base/util.h"
 #include "count/cgroups.h"
-#include "perf/syscall.h"
-
-#include <string.h>
 
 static const struct pmk_verdict records_lost = {
 	PMK_PARTIAL, "records-lost",
 	"records of mappings or threads were lost, so some samples may get no name or a wrong one"
-};
-
-static const struct pmk_verdict cpus_changed = {
-	PMK_PARTIAL, "cpus-changed",
-	"CPUs went online or offline meanwhile, and one that came online was not sampled"
-};
-
-struct reading {
-	struct pmk_reading counter;
-	uint64_t lost; /* with PMK_READ_LOST */
 };
 
 struct gathering {
@@ -29,7 +16,6 @@ struct gathering {
 	struct pmk_sample_summary *summary;
 	struct pmk_cpu_evidence *cpus; /* by event, then by buffer */
 	bool has_counts;
-	bool cpus_changed;
 	bool lost_cgroup;
 };
 
@@ -42,14 +28,12 @@ static struct pmk_cpu_evidence *evidence_on(const struct gathering *gathering, s
 static int read_stream(struct gathering *gathering, const struct pmk_stream *stream)
 {
 	const pmk_sampler *sampler = gathering->sampler;
-	bool has_lost = sampler->common.read_format & PMK_READ_LOST;
-	struct reading reading = { 0 };
+	struct pmk_stream_reading reading;
 	struct pmk_cpu_evidence *cpu;
-	int error = pmk_perf_read(stream->fd, &reading,
-				  has_lost ? sizeof(reading) : sizeof(reading.counter));
+	int error = pmk_read_stream(sampler, stream, &reading);
 
 	if (error)
-		return pmk_fail(error, "cannot read a sampled counter: %s", strerror(-error));
+		return error;
 	if (stream->event == PMK_TRACKER) {
 		gathering->summary->lost_records += reading.lost;
 		for (size_t i = 0; stream->keeps_time && i < sampler->event_count; i++)
@@ -80,7 +64,7 @@ static int read_counters(struct gathering *gathering)
 	for (size_t i = 0; i < sampler->cgroups.count; i++)
 		gathering->lost_cgroup |= !sampler->cgroups.list[i].is_nested &&
 					  pmk_cgroup_is_gone(&sampler->cgroups.list[i]);
-	gathering->cpus_changed = pmk_machine_is_stale(&sampler->host->machine);
+	pmk_sampler_check_hotplug(sampler);
 	return error;
 }
 
@@ -138,8 +122,7 @@ static void audit_event(const struct gathering *gathering, size_t index,
 	pmk_add_flaw(&sampler->summary_arena, sampled, channel->stand_in);
 	if (gathering->summary->lost_records && sampler->observer.see)
 		pmk_add_flaw(&sampler->summary_arena, sampled, records_lost);
-	if (gathering->cpus_changed)
-		pmk_add_flaw(&sampler->summary_arena, sampled, cpus_changed);
+	pmk_add_flaw(&sampler->summary_arena, sampled, sampler->hotplug);
 	if (gathering->lost_cgroup)
 		pmk_add_flaw(&sampler->summary_arena, sampled, pmk_cgroup_removed);
 }

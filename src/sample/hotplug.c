@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+/* CPUs that go or come while a sampler runs. */
+#include "sample/sampler.h"
+
+#include "base/util.h"
+#include "machine/wakes.h"
+
+static const struct pmk_verdict went_offline = {
+	PMK_PARTIAL, "cpus-changed",
+	"a CPU went offline, which ends its events: nothing that it ran later was sampled"
+};
+
+static const struct pmk_verdict came_online = {
+	PMK_PARTIAL, "cpus-changed", "a CPU came online after the start, and was not sampled"
+};
+
+static uint64_t enabled_time(const pmk_sampler *sampler, const struct pmk_buffer *buffer)
+{
+	struct pmk_stream_reading reading;
+
+	return pmk_read_stream(sampler, &sampler->streams[buffer->watched], &reading)
+		       ? 0
+		       : reading.counter.enabled_ns;
+}
+
+/* The clock of a CPU's tracker always runs; the pause is for kernels whose clock is coarse. */
+static bool has_ended(const pmk_sampler *sampler, const struct pmk_buffer *buffer)
+{
+	const struct timespec pause = pmk_timespec(PMK_NS_PER_MS);
+	uint64_t before = enabled_time(sampler, buffer);
+
+	if (enabled_time(sampler, buffer) != before)
+		return false;
+	nanosleep(&pause, NULL);
+	return enabled_time(sampler, buffer) == before;
+}
+
+/* A thread's events for a CPU outlast its being offline, so only CPUs as the target can end. */
+static bool has_lost_cpu(const pmk_sampler *sampler)
+{
+	for (size_t i = 0; sampler->target.target == PMK_TARGET_CPUS && i < sampler->buffer_count;
+	     i++) {
+		const struct pmk_buffer *buffer = &sampler->buffers[i];
+
+		if (buffer->is_sampled &&
+		    (!buffer->ring.page || buffer->watched == sampler->stream_count ||
+		     has_ended(sampler, buffer)))
+			return true;
+	}
+	return false;
+}
+
+void pmk_sampler_check_hotplug(pmk_sampler *sampler)
+{
+	if (!sampler->is_started || sampler->hotplug.status)
+		return;
+	if (has_lost_cpu(sampler))
+		sampler->hotplug = went_offline;
+	else if (!sampler->target.cpus &&
+		 pmk_has_woken_cpu(&sampler->host->machine, sampler->offline_activity))
+		sampler->hotplug = came_online;
+}
