@@ -3,6 +3,7 @@
 #include "base/arena.h"
 
 #include "base/error.h"
+#include "base/shortage.h"
 #include "base/util.h"
 
 #include <stdalign.h>
@@ -41,6 +42,7 @@ void *pmk_arena_alloc(struct pmk_arena *arena, size_t count, size_t size)
 		block = calloc(1, sizeof(*block) + capacity);
 		if (!block) {
 			arena->failed = true;
+			pmk_note_shortage(ENOMEM);
 			return NULL;
 		}
 		block->older = arena->newest;

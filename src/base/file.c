@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include "base/error.h"
+#include "base/shortage.h"
 #include "base/text.h"
 #include "base/util.h"
 
@@ -50,7 +51,7 @@ static ssize_t read_small_file(char *buffer, size_t size, const char *path)
 
 	buffer[0] = '\0';
 	if (fd < 0)
-		return pmk_negative(errno);
+		return pmk_note_shortage(errno);
 	length = read_fully(fd, buffer, size - 1);
 	close(fd);
 	buffer[PMK_MAX(length, 0)] = '\0';
@@ -96,8 +97,10 @@ size_t pmk_list_directory(struct pmk_arena *arena, char ***names, const char *pa
 	FORMAT_PATH(full, path);
 	*names = NULL;
 	directory = opendir(full);
-	if (!directory)
+	if (!directory) {
+		pmk_note_shortage(errno);
 		return 0;
+	}
 	while ((entry = readdir(directory))) {
 		char **grown;
 
@@ -147,7 +150,8 @@ ssize_t pmk_read_file(const char *path, size_t limit, char **contents)
 
 	*contents = NULL;
 	if (fd < 0)
-		return pmk_fail(errno, "cannot read %s: %s", path, strerror(errno));
+		return pmk_fail(pmk_note_shortage(errno), "cannot read %s: %s", path,
+				strerror(errno));
 	length = read_to_end(fd, limit, contents);
 	close(fd);
 	if (length >= 0)
@@ -157,7 +161,8 @@ ssize_t pmk_read_file(const char *path, size_t limit, char **contents)
 	if (length == -EFBIG)
 		return pmk_fail(EFBIG, "%s is larger than the limit of %s bytes", path,
 				pmk_grouped(limit).text);
-	return pmk_fail(length, "cannot read %s: %s", path, strerror(-length));
+	return pmk_fail(pmk_note_shortage((int)length), "cannot read %s: %s", path,
+			strerror(-length));
 }
 
 ssize_t pmk_read_text_file(const char *path, size_t limit, char **text)

@@ -10,7 +10,7 @@
 
 /*
  * These four take their path as a format, as it is usually a root and a name. They set no error
- * message: an absent file in /sys or /proc is an answer, not a failure.
+ * message: an absent file in /sys or /proc is an answer, not a failure. See shortage.h.
  */
 
 /* Reads at most size - 1 bytes and adds a NUL. Returns their number or a negative errno. */

@@ -275,8 +275,9 @@ static int show_host(const struct info_command *command)
 
 	if (error)
 		return error;
-	pmk_host_probe(host, PMK_PROBE_LONG | PMK_PROBE_FREE);
-	error = show(&host->machine, host->probes, command);
+	error = pmk_host_probe(host, PMK_PROBE_LONG | PMK_PROBE_FREE);
+	if (!error)
+		error = show(&host->machine, host->probes, command);
 	pmk_host_put(host);
 	return error;
 }

@@ -9,6 +9,7 @@
 
 #include <pmukit/pmukit.h>
 
+#include <signal.h>
 #include <string.h>
 
 enum {
@@ -110,6 +111,21 @@ static int run(int argc, char **argv)
 	return 0;
 }
 
+static void do_nothing(int number)
+{
+	(void)number;
+}
+
+/*
+ * A file's size limit is to be an error of the write, which we report and clean up after. Unlike
+ * SIG_IGN, a handler is not passed on to the commands that we run.
+ */
+static void survive_size_limit(void)
+{
+	if (signal(SIGXFSZ, do_nothing) == SIG_IGN)
+		signal(SIGXFSZ, SIG_IGN);
+}
+
 int main(int argc, char **argv)
 {
 	int status;
@@ -118,6 +134,7 @@ int main(int argc, char **argv)
 		print_help(stderr);
 		return CLI_EXIT_TROUBLE;
 	}
+	survive_size_limit();
 	status = run(argc - 1, argv + 1);
 	return status ? status : cli_finish(pmk_flush(stdout, "to standard output"));
 }

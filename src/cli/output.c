@@ -3,6 +3,7 @@
 #include "cli/output.h"
 
 #include "base/error.h"
+#include "base/shortage.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -37,6 +38,8 @@ int cli_output_open(struct cli_output *output, const char *input)
 {
 	int error = cli_output_spare(output, input);
 
+	if (!error)
+		error = pmk_shortage();
 	if (!error && !cli_output_is_standard(output))
 		error = pmk_output_open(&output->file, output->path);
 	output->stream = output->file.stream ? output->file.stream : stdout;
@@ -45,6 +48,10 @@ int cli_output_open(struct cli_output *output, const char *input)
 
 int cli_output_close(struct cli_output *output, int error)
 {
+	/* Any other error may be only a consequence, such as a name that was not found. */
+	int shortage = pmk_shortage();
+
+	error = shortage ? shortage : error;
 	if (!error)
 		error = output->file.stream ? pmk_output_commit(&output->file)
 					    : pmk_flush(stdout, "to standard output");

@@ -24,8 +24,8 @@ int cli_output_spare(const struct cli_output *output, const char *input);
 int cli_output_open(struct cli_output *output, const char *input);
 
 /*
- * Puts the file in place if `error` is 0, and else leaves the old one. Returns the first error. It
- * may be called without an open.
+ * Puts the file in place if `error` is 0 and nothing ran short (see base/shortage.h), and else
+ * leaves the old one. Returns the error. It may be called without an open.
  */
 int cli_output_close(struct cli_output *output, int error);
 

@@ -136,8 +136,6 @@ static int start(struct record_command *command)
 
 	if (error)
 		return error;
-	/* After the fork, so that only for us a file's size limit is an error of the write. */
-	signal(SIGXFSZ, SIG_IGN);
 	command->wakeups = cli_open_wakeups();
 	if (command->wakeups < 0)
 		return command->wakeups;

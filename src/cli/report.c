@@ -7,8 +7,10 @@
 #include "cli/cli.h"
 #include "cli/report_options.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* "cycles" also picks "cycles:u". */
 static int choose_events(struct cli_report *report, const char *name)
@@ -80,11 +82,40 @@ static int conclude(struct cli_report_request *request)
 	return request->is_strict ? cli_check_strict(worst) : 0;
 }
 
+/* libdw goes on with some allocations that have failed, and crashes. Any other crash stays one. */
+static void explain_crash(int number)
+{
+	static const char message[] = "pmukit: out of memory\n";
+
+	if (errno == ENOMEM && write(STDERR_FILENO, message, sizeof(message) - 1) > 0)
+		_exit(CLI_EXIT_TROUBLE);
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+static struct cli_output *unfinished_output;
+
+static void discard_output(void)
+{
+	if (unfinished_output)
+		pmk_output_discard(&unfinished_output->file);
+}
+
+/* The profile's code ends the process when memory runs out. */
+static void prepare_for_shortage(struct cli_output *output)
+{
+	unfinished_output = output;
+	atexit(discard_output);
+	signal(SIGSEGV, explain_crash);
+	signal(SIGABRT, explain_crash);
+}
+
 int cli_report(int argc, char **argv)
 {
 	struct cli_report_request request;
 	int error = cli_report_parse(argc, argv, &request), status;
 
+	prepare_for_shortage(&request.output);
 	if (!error)
 		error = pmk_profile_read(&request.report.profile, &request.profile);
 	if (!error)
@@ -92,6 +123,7 @@ int cli_report(int argc, char **argv)
 	if (!error)
 		error = write_report(&request);
 	status = error ? cli_finish(error) : conclude(&request);
+	unfinished_output = NULL;
 	free(request.report.events);
 	pmk_profile_free(&request.report.profile);
 	return status;

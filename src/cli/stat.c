@@ -3,6 +3,7 @@
 #include "analysis/saved.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/shortage.h"
 #include "base/util.h"
 #include "cli/child.h"
 #include "cli/cli.h"
@@ -79,6 +80,8 @@ static int write_result(void *context, struct pmk_result *result, uint64_t inter
 					   interval_end_ns);
 	else if (!error)
 		error = command->options.write(&command->report, result, interval_end_ns);
+	if (!error)
+		error = pmk_shortage();
 	if (!error && command->report.stream)
 		error = pmk_flush(command->report.stream, command->output_name);
 	/* Intervals are for watching, so their file takes its place as soon as it has one. */

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/shortage.h"
 #include "base/text.h"
 #include "machine/core_types.h"
 
@@ -132,7 +133,7 @@ static void find_clusters(struct pmk_machine *machine)
 	tell_clusters_apart(machine);
 }
 
-int pmk_machine_read(struct pmk_machine *machine, const char *root)
+static int read_machine(struct pmk_machine *machine, const char *root)
 {
 	struct stat info = { .st_mode = S_IFDIR };
 	const char *cpuinfo;
@@ -162,6 +163,15 @@ int pmk_machine_read(struct pmk_machine *machine, const char *root)
 	return pmk_arena_check(&machine->arena);
 }
 
+int pmk_machine_read(struct pmk_machine *machine, const char *root)
+{
+	int outer = pmk_shortage_begin();
+	int error = read_machine(machine, root);
+	int shortage = pmk_shortage_end(outer);
+
+	return shortage ? shortage : error;
+}
+
 void pmk_machine_free(struct pmk_machine *machine)
 {
 	pmk_arena_free(&machine->arena);
@@ -189,8 +199,10 @@ bool pmk_machine_runs_at_el2(const struct pmk_machine *machine)
 
 	snprintf(path, sizeof(path), "%s/proc/interrupts", machine->root);
 	interrupts = fopen(path, "re");
-	if (!interrupts)
+	if (!interrupts) {
+		pmk_note_shortage(errno);
 		return false;
+	}
 	while (!found && getline(&line, &capacity, interrupts) > 0)
 		found = shows_el2_timer(line);
 	free(line);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/lock.h"
+#include "base/shortage.h"
 
 #include <stdlib.h>
 
@@ -81,8 +82,9 @@ void pmk_host_put(struct pmk_host *host)
 	unlock();
 }
 
-void pmk_host_probe(struct pmk_host *host, unsigned int tests)
+int pmk_host_probe(struct pmk_host *host, unsigned int tests)
 {
+	int outer = pmk_shortage_begin(), shortage;
 	bool may_change = false;
 
 	lock();
@@ -92,10 +94,12 @@ void pmk_host_probe(struct pmk_host *host, unsigned int tests)
 		may_change |= host->probes[i].error != 0;
 	}
 	host->tests_done |= tests;
+	shortage = pmk_shortage_end(outer);
 	/* A refusal need not last: the policy may be relaxed, or descriptors freed. */
-	if (may_change && host == current) {
+	if ((may_change || shortage) && host == current) {
 		current = NULL;
 		drop(host);
 	}
 	unlock();
+	return shortage;
 }

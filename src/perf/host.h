@@ -19,8 +19,11 @@ void pmk_host_put(struct pmk_host *host);
 /* Makes a fork leave the lock free in the child. pmk_host_get() does it too. */
 void pmk_host_guard_forks(void);
 
-/* Runs those of the tests (enum pmk_probe_test) that have not run yet. */
-void pmk_host_probe(struct pmk_host *host, unsigned int tests);
+/*
+ * Runs those of the tests (enum pmk_probe_test) that have not run yet. An error means that
+ * descriptors or memory ran out, and some answers are unknown.
+ */
+int pmk_host_probe(struct pmk_host *host, unsigned int tests);
 
 static inline const struct pmk_probe *pmk_host_probe_of(const struct pmk_host *host,
 							const struct pmk_pmu *pmu)

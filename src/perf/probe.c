@@ -2,6 +2,7 @@
 /* Live tests of an Arm PMU. */
 #include "perf/probe.h"
 
+#include "base/shortage.h"
 #include "perf/loop.h"
 #include "perf/overflow.h"
 #include "perf/syscall.h"
@@ -48,7 +49,9 @@ static struct perf_event_attr user_event(const struct subject *subject, uint64_t
 
 static int open_on_self(struct perf_event_attr attr, int leader)
 {
-	return pmk_perf_open(&attr, 0, -1, leader);
+	int fd = pmk_perf_open(&attr, 0, -1, leader);
+
+	return fd < 0 ? pmk_note_shortage(fd) : fd;
 }
 
 /* Closes the event. */

@@ -2,9 +2,11 @@
 /* Loading a module's symbols, from whichever kind of file has them. */
 #include "profile/binary.h"
 
+#include "base/shortage.h"
 #include "profile/search.h"
 #include "profile/source.h"
 
+#include <errno.h>
 #include <lzma.h>
 #include <stdlib.h>
 #include <string.h>
@@ -153,6 +155,7 @@ struct pmk_binary *pmk_module_binary(struct pmk_profile *profile, struct pmk_mod
 		load_kallsyms(profile, module, binary);
 	else if (module->kind != PMK_MODULE_OPAQUE)
 		load_given_elf(profile, module, binary);
+	pmk_note_shortage(errno);
 	pmk_symbols_sort(&binary->symbols);
 	return binary;
 }
@@ -189,10 +192,14 @@ const struct pmk_symbol *pmk_location_symbol(struct pmk_profile *profile,
 
 Dwarf *pmk_binary_dwarf(struct pmk_binary *binary)
 {
-	if (binary->elf && !binary->has_tried_dwarf)
-		binary->dwarf = dwarf_begin_elf(binary->debug ? binary->debug : binary->elf,
-						DWARF_C_READ, NULL);
+	if (!binary->elf || binary->has_tried_dwarf)
+		return binary->dwarf;
 	binary->has_tried_dwarf = true;
+	binary->dwarf =
+		dwarf_begin_elf(binary->debug ? binary->debug : binary->elf, DWARF_C_READ, NULL);
+	if (binary->dwarf)
+		dwarf_new_oom_handler(binary->dwarf, pmk_exit_out_of_memory);
+	pmk_note_shortage(errno);
 	return binary->dwarf;
 }
 

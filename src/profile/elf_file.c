@@ -3,9 +3,11 @@
 #include "profile/elf_file.h"
 
 #include "base/file.h"
+#include "base/shortage.h"
 #include "base/util.h"
 
 #include <elfutils/libdwelf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,10 +16,16 @@
 int pmk_open_regular(const char *path)
 {
 	struct stat status;
+	int fd;
 
+	/* Only errno tells that libelf or libdw has run out of memory, and we may overwrite it. */
+	pmk_note_shortage(errno);
 	if (stat(path, &status) || !S_ISREG(status.st_mode))
 		return -1;
-	return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (fd < 0)
+		pmk_note_shortage(errno);
+	return fd;
 }
 
 Elf *pmk_elf_open(const char *path)

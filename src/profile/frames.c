@@ -2,6 +2,9 @@
 /* Gives locations their functions, and functions their names for people. */
 #include "profile/source.h"
 
+#include "base/shortage.h"
+
+#include <errno.h>
 #include <libiberty/demangle.h>
 #include <stdlib.h>
 #include <string.h>
@@ -146,5 +149,7 @@ void pmk_profile_name_frames(struct pmk_profile *profile, bool with_lines, bool 
 		name_functions(profile, &module->functions);
 		name_functions(profile, &module->inlined_functions);
 	}
+	/* libelf, libdw and the demangler just find nothing when memory runs out. */
+	pmk_note_shortage(errno);
 	warn_of_stripped_files(profile);
 }

@@ -16,12 +16,17 @@ struct pmk_pool_slot {
 	char *item;
 };
 
-void *pmk_must(void *memory)
+void pmk_exit_out_of_memory(void)
 {
-	if (memory)
-		return memory;
 	fputs("pmukit: out of memory\n", stderr);
 	exit(EXIT_TROUBLE);
+}
+
+void *pmk_must(void *memory)
+{
+	if (!memory)
+		pmk_exit_out_of_memory();
+	return memory;
 }
 
 void *pmk_make_room(void *array, size_t count, size_t size)

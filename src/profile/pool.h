@@ -7,6 +7,8 @@
 
 #include <stdint.h>
 
+__attribute__((noreturn)) void pmk_exit_out_of_memory(void);
+
 /* Gives its argument, unless that is NULL. */
 void *pmk_must(void *memory) __attribute__((returns_nonnull));
 

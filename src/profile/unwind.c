@@ -5,7 +5,9 @@
  */
 #include "profile/unwind.h"
 
+#include "base/shortage.h"
 #include <dwarf.h>
+#include <errno.h>
 #include <stdlib.h>
 
 enum {
@@ -59,6 +61,7 @@ static bool find_dwarf_rules(struct pmk_arena *arena, struct pmk_binary *binary,
 		dwarf_cfi_addrframe(binary->eh_frame, address, &frame) == 0 ||
 		dwarf_cfi_addrframe(dwarf_getcfi(pmk_binary_dwarf(binary)), address, &frame) == 0;
 	is_found = is_found && copy_rules(arena, frame, rules);
+	pmk_note_shortage(errno);
 	free(frame);
 	return is_found;
 }

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Much code takes a file that does not open for an answer, or goes on with an empty string. That is
+ * wrong if descriptors or memory ran out, so each thread notes it, to be asked once at the end.
+ */
+#ifndef PMUKIT_BASE_SHORTAGE_H
+#define PMUKIT_BASE_SHORTAGE_H
+
+/* Notes an errno, of either sign, if it is such a lack. Returns it as a negative one. */
+int pmk_note_shortage(int error);
+
+/* 0, or the noted error with a message. */
+int pmk_shortage(void);
+
+/* Between these two, a piece of work has a note of its own. The end returns its pmk_shortage(). */
+int pmk_shortage_begin(void);
+int pmk_shortage_end(int outer);
+
+#endif
