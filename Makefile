@@ -12,7 +12,7 @@ LINUX_PRESETS := host aarch64 armv7
 FIRMWARE_PRESETS := firmware-aarch64 firmware-armv7
 PRESETS := $(LINUX_PRESETS) $(FIRMWARE_PRESETS) unit fuzz
 
-.PHONY: all deb uninstall freeze help demo dist test unit fuzz lint format man bench check-hardware install clean $(PRESETS:%=build-%)
+.PHONY: all deb uninstall freeze help demo dist test unit fuzz stress lint format man bench check-hardware install clean $(PRESETS:%=build-%)
 .NOTPARALLEL:
 
 all: $(if $(filter yes,$(LAB)),dist,build-host) ## Build what `make install` installs
@@ -34,6 +34,13 @@ unit: packages-test build-unit ## Run the unit tests alone, under ASan and UBSan
 
 fuzz: dist-host build-fuzz ## Run each fuzz target for ten minutes; FUZZ_SECONDS=... changes that
 	PMUKIT_FUZZ_SECONDS=$(FUZZ_SECONDS) $(PYTHON) -m pytest -n $(JOBS) -rP tests/fuzz
+
+stress: packages-test dist-host dist-aarch64 build-unit ## Run the stress tests; ONLY=... picks some by name
+	@for preset in tsan-host tsan-aarch64; do \
+		cmake --preset $$preset --log-level=WARNING >/dev/null && \
+		cmake --build build/$$preset -j $(JOBS) -t stress || exit; done
+	@for preset in unit aarch64; do cmake --build build/$$preset -j $(JOBS) -t stress_programs || exit; done
+	$(PYTHON) -m pytest -n $(JOBS) --dist loadfile tests/stress -k "$(ONLY)"
 
 lint: packages-lint $(PRESETS:%=build-%) ## Check format and style; FILES=... narrows it
 	$(PYTHON) scripts/lint.py $(FILES)
