@@ -4,11 +4,13 @@
 
 #include "analysis/result_reader.h"
 #include "base/file.h"
+#include "base/shortage.h"
 #include "region/report.h"
 #include "result/merge.h"
 
 #include <pmukit/pmukit.h>
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -51,6 +53,8 @@ void cli_collector_close(int fd, struct pmk_result *result)
 	ssize_t length;
 
 	if (!reports) {
+		if (fd >= 0 && result)
+			pmk_note_shortage(errno);
 		if (fd >= 0)
 			close(fd);
 		return;
@@ -58,6 +62,8 @@ void cli_collector_close(int fd, struct pmk_result *result)
 	rewind(reports);
 	while ((length = getline(&line, &capacity, reports)) > 0)
 		add_report(result, line, length);
+	if (!feof(reports))
+		pmk_note_shortage(errno);
 	free(line);
 	fclose(reports);
 }

@@ -6,10 +6,13 @@
 #include "base/util.h"
 #include "cli/cli.h"
 #include "cli/usage.h"
+#include "profile/pool.h"
 
 #include <pmukit/pmukit.h>
 
+#include <jansson.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -126,6 +129,12 @@ static void survive_size_limit(void)
 		signal(SIGXFSZ, SIG_IGN);
 }
 
+/* Jansson writes past a buffer that it has failed to grow, so it must not see a failure. */
+static void *allocate_or_exit(size_t size)
+{
+	return pmk_must(malloc(size));
+}
+
 int main(int argc, char **argv)
 {
 	int status;
@@ -135,6 +144,7 @@ int main(int argc, char **argv)
 		return CLI_EXIT_TROUBLE;
 	}
 	survive_size_limit();
+	json_set_alloc_funcs(allocate_or_exit, free);
 	status = run(argc - 1, argv + 1);
 	return status ? status : cli_finish(pmk_flush(stdout, "to standard output"));
 }

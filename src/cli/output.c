@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/shortage.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -34,6 +36,24 @@ int cli_output_spare(const struct cli_output *output, const char *input)
 	return 0;
 }
 
+static char unfinished[PATH_MAX];
+
+static void remove_unfinished(void)
+{
+	unlink(unfinished);
+}
+
+int cli_open_file(struct pmk_output *file, const char *path)
+{
+	int error = pmk_output_open(file, path);
+
+	if (error || !file->temporary)
+		return error;
+	snprintf(unfinished, sizeof(unfinished), "%s", file->temporary);
+	atexit(remove_unfinished);
+	return 0;
+}
+
 int cli_output_open(struct cli_output *output, const char *input)
 {
 	int error = cli_output_spare(output, input);
@@ -41,7 +61,7 @@ int cli_output_open(struct cli_output *output, const char *input)
 	if (!error)
 		error = pmk_shortage();
 	if (!error && !cli_output_is_standard(output))
-		error = pmk_output_open(&output->file, output->path);
+		error = cli_open_file(&output->file, output->path);
 	output->stream = output->file.stream ? output->file.stream : stdout;
 	return error;
 }

@@ -20,6 +20,9 @@ bool cli_output_is_terminal(const struct cli_output *output);
 /* Refuses an output that would replace `input`, which may be NULL. */
 int cli_output_spare(const struct cli_output *output, const char *input);
 
+/* pmk_output_open() for a command's one file, of which no part stays if pmk_must() ends it. */
+int cli_open_file(struct pmk_output *file, const char *path);
+
 /* Sets the stream. It spares `input`. */
 int cli_output_open(struct cli_output *output, const char *input);
 

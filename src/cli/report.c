@@ -93,29 +93,13 @@ static void explain_crash(int number)
 	raise(number);
 }
 
-static struct cli_output *unfinished_output;
-
-static void discard_output(void)
-{
-	if (unfinished_output)
-		pmk_output_discard(&unfinished_output->file);
-}
-
-/* The profile's code ends the process when memory runs out. */
-static void prepare_for_shortage(struct cli_output *output)
-{
-	unfinished_output = output;
-	atexit(discard_output);
-	signal(SIGSEGV, explain_crash);
-	signal(SIGABRT, explain_crash);
-}
-
 int cli_report(int argc, char **argv)
 {
 	struct cli_report_request request;
 	int error = cli_report_parse(argc, argv, &request), status;
 
-	prepare_for_shortage(&request.output);
+	sigaction(SIGSEGV, &(struct sigaction){ .sa_handler = explain_crash }, NULL);
+	sigaction(SIGABRT, &(struct sigaction){ .sa_handler = explain_crash }, NULL);
 	if (!error)
 		error = pmk_profile_read(&request.report.profile, &request.profile);
 	if (!error)
@@ -123,7 +107,6 @@ int cli_report(int argc, char **argv)
 	if (!error)
 		error = write_report(&request);
 	status = error ? cli_finish(error) : conclude(&request);
-	unfinished_output = NULL;
 	free(request.report.events);
 	pmk_profile_free(&request.report.profile);
 	return status;

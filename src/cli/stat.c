@@ -8,6 +8,7 @@
 #include "cli/child.h"
 #include "cli/cli.h"
 #include "cli/metric_options.h"
+#include "cli/output.h"
 #include "cli/stat_options.h"
 #include "cli/stat_textfile.h"
 #include "result/merge.h"
@@ -154,7 +155,7 @@ static int open_output(struct stat_command *command)
 		command->report.stream = stdout;
 		command->output_name = "to standard output";
 	} else {
-		error = pmk_output_open(&command->output, path);
+		error = cli_open_file(&command->output, path);
 		command->report.stream = command->output.stream;
 		command->output_name = path;
 	}

@@ -219,19 +219,30 @@ static enum update make_steps(const pmk_counters *counters)
 	return is_live ? UPDATED : NOT_LIVE;
 }
 
+/* Atomic, as other threads look at it to learn that they are not the owner. */
+static void set_owner(struct pmk_registers *registers, uintptr_t owner)
+{
+	__atomic_store_n(&registers->owner, owner, __ATOMIC_RELAXED);
+}
+
+static bool is_owner(const pmk_counters *counters)
+{
+	return __atomic_load_n(&counters->registers->owner, __ATOMIC_RELAXED) == thread_pointer();
+}
+
 /* A signal handler that reads meanwhile finds no owner, and so takes the system call. */
 static enum update update_steps(const pmk_counters *counters)
 {
 	struct pmk_registers *registers = counters->registers;
 	enum update outcome;
 
-	registers->owner = 0;
+	set_owner(registers, 0);
 	atomic_signal_fence(memory_order_seq_cst);
 	outcome = make_steps(counters);
 	if (outcome != UPDATED)
 		spoil(registers);
 	atomic_signal_fence(memory_order_seq_cst);
-	registers->owner = thread_pointer();
+	set_owner(registers, thread_pointer());
 	return outcome;
 }
 
@@ -240,7 +251,7 @@ int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values,
 {
 	int outcome = -1;
 
-	if (counters->registers->owner != thread_pointer())
+	if (!is_owner(counters))
 		return -1;
 	for (int tries = 0; tries < MOST_TRIES && outcome < 0; tries++) {
 		if (update_steps(counters) == NOT_LIVE)
@@ -253,7 +264,7 @@ int pmk_registers_update_and_read(pmk_counters *counters, uint64_t *values,
 int pmk_read_after_miss(pmk_counters *counters, uint64_t *values)
 {
 	struct pmk_thread_clock unused;
-	int outcome = counters && values && counters->registers->owner
+	int outcome = counters && values && is_owner(counters)
 			      ? pmk_registers_update_and_read(counters, values, &unused)
 			      : -1;
 

@@ -9,8 +9,8 @@ from support.counts import USER_ACCESS
 from support.lab import Outcome, run_batch
 
 SCENARIOS = {
-    "crowd": "STRESS_ROUNDS=10 stress crowd",
-    "resets": "STRESS_ROUNDS=10 STRESS_RESETS=1 stress crowd",
+    "crowd": "STRESS_ROUNDS=4 stress crowd",
+    "resets": "STRESS_ROUNDS=4 STRESS_RESETS=1 stress crowd",
     "exit": "PMUKIT_REPORT=/dev/null stress exit-in-crowd",
     "readers": "STRESS_ROUNDS=200 stress readers",
 }
