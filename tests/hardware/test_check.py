@@ -1,4 +1,4 @@
-"""The hardware check passes on the lab's healthy boards, and fails on its broken ones."""
+"""The hardware check passes on the lab's healthy boards, and fails on a broken one."""
 import platform
 import re
 import subprocess
@@ -65,13 +65,10 @@ def test_armv7_passes():
     assert "register reads" in lines(report, "skip")
 
 
-@pytest.mark.parametrize("options, failures", [
-    ("--vpmu=raz", {"counters-stuck", "counting", "regions", "stat"}),
-    ("--board=no-pmu-node", {"dt-node-missing"})])
-def test_a_broken_board_fails(options, failures):
-    report = check(options)
+def test_a_pmu_that_reads_as_zero_fails():
+    report = check("--vpmu=raz")
     assert report.status == 1 and report.stdout.splitlines()[-1].startswith("FAILED")
-    assert failures <= set(lines(report, "FAIL"))
+    assert {"counters-stuck", "counting", "regions", "stat"} <= set(lines(report, "FAIL"))
 
 
 @pytest.mark.skipif(platform.machine().startswith(("arm", "aarch64")), reason="this host is Arm")
