@@ -8,6 +8,9 @@ from released import abi
 from support.install import run
 from support.paths import ROOT
 
+pytestmark = pytest.mark.skipif(run("abidw", "--version").split()[1].startswith(("1.", "2.0.")),
+                                reason="the records need libabigail 2.1 or later")
+
 # A few of the library's functions, for headers that have been changed.
 LIBRARY = """
 #include <pmukit/catalog.h>
