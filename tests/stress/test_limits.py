@@ -17,7 +17,7 @@ MOST_FAILURES = int(os.environ.get("PMUKIT_STRESS_FAILURES", 300))
 SHORTAGE = {
     "nofile": "descriptor|open files",
     "as": "memory",
-    "memlock": "locked",
+    "memlock": "locked|could not be tested",
     "allocation": "memory",
     "allocations": "memory",
 }

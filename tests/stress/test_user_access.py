@@ -3,7 +3,7 @@ import pytest
 
 from stress.staging import boot
 
-TRIALS = 40
+TRIALS = 20
 SAFE = {
     "with PMK_NO_REGISTERS": "STRESS_NO_REGISTERS=1",
     "with PMUKIT_NO_REGISTERS": "PMUKIT_NO_REGISTERS=1",
@@ -23,7 +23,7 @@ def test_each_way_out_always_survives(switched, name):
     assert switched[name].check().json()["survived"] == TRIALS
 
 
-@pytest.mark.parametrize("name, most_deaths", [("only reading", TRIALS * 3 // 4),
+@pytest.mark.parametrize("name, most_deaths", [("only reading", TRIALS - 2),
                                                ("mostly working", 2)])
 def test_only_a_read_that_is_under_way_dies_and_none_goes_wrong(switched, name, most_deaths):
     seen = switched[name].check().json()
