@@ -59,8 +59,14 @@ static void add_value(struct pmk_result *result, struct pmk_value *sum,
 		struct pmk_value *share = find_value(sum->core_types, sum->core_type_count, i,
 						     other->core_types[i]->name);
 
-		if (share)
+		if (share) {
 			add_counts(result, share, other->core_types[i]);
+		} else if (sum->core_type_count) {
+			/* Runs know different core types if a CPU has gone or come. */
+			share = pmk_value_add_core_type(result, sum, NULL);
+			if (share)
+				pmk_value_copy(result, share, other->core_types[i]);
+		}
 	}
 }
 
@@ -145,16 +151,21 @@ static bool is_same_part(const struct pmk_scope *a, const struct pmk_scope *b)
 	       (!a->cgroup || !b->cgroup || strcmp(a->cgroup, b->cgroup) == 0);
 }
 
+static struct pmk_scope *find_part(const struct pmk_scope *total, const struct pmk_scope *like)
+{
+	for (size_t i = 0; i < total->part_count; i++)
+		if (is_same_part(total->parts[i], like))
+			return total->parts[i];
+	return NULL;
+}
+
 /* CPUs and attached threads are the same from run to run, unless one has gone or come. */
 static void add_total(struct pmk_result *result, const struct pmk_scope *total)
 {
 	pmk_scope_add(result, result->total, total);
 	for (size_t i = 0; i < total->part_count; i++) {
-		struct pmk_scope *sum = NULL;
+		struct pmk_scope *sum = find_part(result->total, total->parts[i]);
 
-		for (size_t j = 0; j < result->total->part_count && !sum; j++)
-			if (is_same_part(result->total->parts[j], total->parts[i]))
-				sum = result->total->parts[j];
 		if (!sum)
 			sum = add_part_like(result, result->total, total->parts[i]);
 		if (sum)
@@ -217,6 +228,22 @@ static void record_run(struct pmk_result *result, struct pmk_scope *mean,
 	}
 }
 
+/* A run adds 0 to a part that it lacks. That is no surer than its total, which may have missed it.
+ */
+static void doubt_absent_part(struct pmk_result *result, struct pmk_scope *part,
+			      const struct pmk_scope *total)
+{
+	if (find_part(total, part))
+		return;
+	for (size_t i = 0; i < part->event_count; i++) {
+		const struct pmk_value *whole =
+			find_value(total->events, total->event_count, i, part->events[i]->name);
+
+		if (whole && whole->status >= PMK_PARTIAL)
+			pmk_value_worsen(result, part->events[i], pmk_verdict_of(whole));
+	}
+}
+
 static void average(struct pmk_result *mean, struct pmk_result *const *runs, size_t run_count)
 {
 	for (size_t run = 0; run < run_count; run++) {
@@ -231,6 +258,8 @@ static void average(struct pmk_result *mean, struct pmk_result *const *runs, siz
 
 	for (size_t run = 0; run < run_count; run++) {
 		record_run(mean, mean->total, runs[run]->total, run, run_count);
+		for (size_t i = 0; i < mean->total->part_count; i++)
+			doubt_absent_part(mean, mean->total->parts[i], runs[run]->total);
 		for (size_t i = 0; i < runs[run]->region_count; i++) {
 			const struct pmk_scope *region = runs[run]->regions[i];
 			struct pmk_scope *sum = pmk_result_region(mean, region->name, NULL);

@@ -30,6 +30,8 @@ def big_little():
                 echo 0 >{CPU1}; pages m.prom 3
             done
             kill $!; wait $!""",
+        "woken in one run": stat(
+            f"{USER} -a -A -r 2 sh -c 'echo 1 >{CPU1}; taskset 3 workload cpu=1 8000000'"),
     }, "--board big-little")
 
 
@@ -83,6 +85,14 @@ def test_counting_is_exact_again_after_cpus_change(big_little):
     pages = pages_of(big_little["comes and goes"])
     assert [page.verdicts() for page in pages] == [{("exact", None)}] * 5
     assert [pages[1].total(), pages[3].total()] == [about(32), about(64)]
+
+
+def test_the_mean_of_a_cpu_that_one_run_missed_is_partial(big_little):
+    result = big_little["woken in one run"].check().json()
+    assert verdict(first(result["per_cpu"][1])) == ("partial", "cpus-changed")
+    whole = first(result)
+    shares = [share["value"] for share in whole["per_core_type"]]
+    assert sum(shares) == pytest.approx(whole["value"], abs=len(shares))
 
 
 def test_a_cpu_without_a_pmu_matters_only_if_the_cgroup_ran_there(one_cluster):
