@@ -26,7 +26,8 @@ static const struct pmk_verdict reopened = {
 
 static const struct pmk_verdict no_usage = {
 	PMK_NOT_COUNTED, "command-only",
-	"this time is known only of a command that is counted, once it has ended; try task-clock"
+	"this time is known only of a command that is counted with its children, once it has "
+	"ended; try task-clock"
 };
 
 struct run {
@@ -60,7 +61,7 @@ static bool watched_tasks_ended(const struct pmk_options *options)
 	return options->pid_count > 0;
 }
 
-/* `ended` is the command, if the result is of all its life; else NULL. */
+/* `ended` is the command, if the result is of all its life and has its children; else NULL. */
 static void fill_timings(struct pmk_result *result, const pmk_counters *counters,
 			 const struct cli_child *ended)
 {
@@ -184,6 +185,7 @@ static int open_counters(struct run *run, unsigned int pass)
 
 static int take_result(struct run *run, struct pmk_result **result)
 {
+	const struct cli_child *ended = NULL;
 	int error = run->measurement->interval_ns
 			    ? end_interval(run, false)
 			    : pmk_snapshot_take(run->counters, &run->previous);
@@ -193,15 +195,13 @@ static int take_result(struct run *run, struct pmk_result **result)
 	if (error)
 		return error;
 	if (cli_counts_command(run->measurement)) {
-		bool follows = run->counters->flags & PMK_FOLLOW_CHILDREN;
-
+		if (run->counters->flags & PMK_FOLLOW_CHILDREN)
+			ended = &run->child;
 		(*result)->total->elapsed_ns = run->ended_ns - run->started_ns;
-		cli_mark_escape(*result, run->counters, run->witness,
-				follows ? run->child.user_ns : 0);
+		cli_mark_escape(*result, run->counters, run->witness, ended ? ended->user_ns : 0);
 	}
 	cli_watch_mark(&run->watch, *result, run->counters);
-	fill_timings(*result, run->counters,
-		     cli_counts_command(run->measurement) ? &run->child : NULL);
+	fill_timings(*result, run->counters, ended);
 	return 0;
 }
 

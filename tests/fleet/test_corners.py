@@ -23,6 +23,7 @@ def seen():
     return boot({
         "times": stat(f"{TIMES} workload 100000000 sleep=200"),
         "times of intervals": stat(f"{TIMES} -a -A -I 100 sleep 0.15"),
+        "times without children": stat(f"{TIMES} --no-inherit workload fork=8000000"),
         "time sampled": "pmukit record -e user_time true",
         "escapes": "cp workload /bin/setuid; chmod 4755 /bin/setuid; " + attached("/bin/setuid"),
         "stays": attached("workload"),
@@ -45,6 +46,12 @@ def test_an_interval_of_cpus_has_a_duration_and_no_user_time(seen):
     assert_exact(first(interval), interval["elapsed_ns"], 0)
     assert_no_value(by_name(interval["events"])["user_time"], "not-counted", "command-only")
     assert first(interval["per_cpu"][0])["name"] == "instructions:u"
+
+
+def test_a_childs_time_does_not_pass_for_the_commands_own(seen):
+    values = by_name(seen["times without children"].check().json()["events"])
+    assert values["duration_time"]["status"] == "exact"
+    assert_no_value(values["user_time"], "not-counted", "command-only")
 
 
 def test_a_time_cannot_be_sampled(seen):
