@@ -3,6 +3,7 @@
 #include "cli/stat_series.h"
 
 #include "base/util.h"
+#include "count/cgroups.h"
 
 #include <search.h>
 #include <string.h>
@@ -35,6 +36,13 @@ void cli_series_free(struct cli_series_set *set)
 	pmk_arena_free(&set->arena);
 }
 
+/* All else that is not exact leaves some of the cgroup's work in the count of the one around it. */
+static bool is_all_known(const struct pmk_value *value)
+{
+	return value->status == PMK_EXACT ||
+	       strcmp(value->reason_id, pmk_cgroup_removed.reason_id) == 0;
+}
+
 static void charge_outer(const struct cli_reading *reading)
 {
 	const struct cli_reading *outer = reading->outer;
@@ -43,8 +51,9 @@ static void charge_outer(const struct cli_reading *reading)
 		outer = outer->outer;
 	if (!outer)
 		return;
-	outer->series->owed += reading->value->count;
-	outer->series->owes_estimate |= reading->value->status == PMK_ESTIMATED;
+	if (pmk_status_has_value(reading->value->status))
+		outer->series->owed += reading->value->count;
+	outer->series->owes_estimate |= !is_all_known(reading->value);
 }
 
 /* Estimates, and reads a moment apart, can give a part more than the whole: that is carried on. */
@@ -63,8 +72,7 @@ static void add_count(struct cli_series *series, const struct pmk_value *value)
 void cli_series_add(const struct cli_reading *readings, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		if (pmk_status_has_value(readings[i].value->status))
-			charge_outer(&readings[i]);
+		charge_outer(&readings[i]);
 	for (size_t i = 0; i < count; i++)
 		if (pmk_status_has_value(readings[i].value->status))
 			add_count(readings[i].series, readings[i].value);

@@ -44,6 +44,9 @@ COMMANDS = {
 
     "sums": f"pmukit stat {USER},task-clock -G a/b/c,a,other,a/b -I 20 {FILE} -- {NESTED}; "
             "cat m.prom",
+    # Eight events on six counters, and over before they have had their turns.
+    "crowded sums": f"pmukit stat {USER} {USER} {USER} {USER} -G a,a/b --prometheus -o - "
+                    "inside a/b workload 1000000",
     "once": f"umask 077; rm m.prom; pmukit stat -a {USER},instructions:u,r3,task-clock "
             f"-M 'ipc,topdown' {FILE} workload 8000000; cat m.prom; stat -c %a m.prom >&2",
     "odd names": f"cd {CGROUPS}; mkdir '{ODD}' \"$(printf 'x\\377')\"; "
@@ -194,6 +197,12 @@ def test_sums_over_labels_count_each_event_once(seen):
         assert_millions(page.total(cgroup=name), millions)
     assert_millions(page.total(core_type="Cortex-A76", status="exact"), 30)
     assert 0.030 < page.total("pmukit_event_seconds_total") < 0.060
+
+
+def test_an_inner_cgroups_uncounted_work_is_not_exactly_the_outer_ones(seen):
+    page, = pages_of(seen["crowded sums"])
+    assert page.verdicts() != {("exact", None)}
+    assert page.total(cgroup="/a", status="exact") < 0.75 * MILLION
 
 
 def test_what_has_no_value_has_only_a_status(seen):
