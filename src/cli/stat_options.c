@@ -64,7 +64,7 @@ const struct cli_usage cli_stat_usage = {
 		    "# Two cgroups, each by itself\n"
 		    "pmukit stat -G system.slice,user.slice -- sleep 5\n"
 		    "# The whole machine for node_exporter, until it is stopped\n"
-		    "pmukit stat -a -I 15000 --prometheus -o pmukit.prom\n",
+		    "pmukit stat -a -I 5000 --prometheus -o pmukit.prom\n",
 	.operands = CLI_COMMAND_LAST,
 };
 
