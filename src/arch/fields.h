@@ -8,15 +8,14 @@
 
 #define PMK_BIT(n) (UINT64_C(1) << (n))
 
-#define PMK_PMCR_E PMK_BIT(0)	/* enable */
-#define PMK_PMCR_P PMK_BIT(1)	/* zero the event counters; reads as 0 */
-#define PMK_PMCR_C PMK_BIT(2)	/* zero the cycle counter; reads as 0 */
-#define PMK_PMCR_D PMK_BIT(3)	/* count one cycle in 64, unless LC is set */
-#define PMK_PMCR_X PMK_BIT(4)	/* export events */
-#define PMK_PMCR_DP PMK_BIT(5)	/* stop the cycle counter where events are prohibited */
-#define PMK_PMCR_LC PMK_BIT(6)	/* the cycle counter overflows at 64 bits; PMUv3 */
-#define PMK_PMCR_LP PMK_BIT(7)	/* event counters overflow at 64 bits; PMUv3p5 */
-#define PMK_PMCR_FZO PMK_BIT(9) /* freeze on overflow; PMUv3p7 */
+#define PMK_PMCR_E PMK_BIT(0)  /* enable */
+#define PMK_PMCR_P PMK_BIT(1)  /* zero the event counters; reads as 0 */
+#define PMK_PMCR_C PMK_BIT(2)  /* zero the cycle counter; reads as 0 */
+#define PMK_PMCR_D PMK_BIT(3)  /* count one cycle in 64, unless LC is set */
+#define PMK_PMCR_X PMK_BIT(4)  /* export events */
+#define PMK_PMCR_DP PMK_BIT(5) /* stop the cycle counter where events are prohibited */
+#define PMK_PMCR_LC PMK_BIT(6) /* the cycle counter overflows at 64 bits; PMUv3 */
+#define PMK_PMCR_LP PMK_BIT(7) /* event counters overflow at 64 bits; PMUv3p5 */
 #define PMK_PMCR_N_SHIFT 11
 #define PMK_PMCR_N(pmcr) ((unsigned int)((pmcr) >> PMK_PMCR_N_SHIFT & 31))
 #define PMK_CYCLE_DIVIDER 64
@@ -37,17 +36,14 @@
 #define PMK_PMUSERENR_CR PMK_BIT(2)  /* ... read the cycle counter; PMUv3 */
 #define PMK_PMUSERENR_ER PMK_BIT(3)  /* ... read event counters, and use PMSELR; PMUv3 */
 #define PMK_PMUSERENR_UEN PMK_BIT(4) /* ... use the counters in PMUACR; PMUv3p9 */
-#define PMK_PMUSERENR_IR PMK_BIT(5)  /* with UEN, the instruction counter is read-only */
 
 #define PMK_MDCR_EL2_HPMN UINT64_C(31) /* counters from this one up belong to EL2 */
-#define PMK_MDCR_EL2_TPMCR PMK_BIT(5)  /* trap PMCR */
 #define PMK_MDCR_EL2_TPM PMK_BIT(6)    /* trap every PMU register */
 #define PMK_MDCR_EL2_HPME PMK_BIT(7)   /* PMCR.E for EL2's counters */
 #define PMK_MDCR_EL2_HPMD PMK_BIT(17)  /* the other counters stop at EL2; PMUv3p1 */
 #define PMK_MDCR_EL2_HCCD PMK_BIT(23)  /* the cycle counter stops at EL2; PMUv3p5 */
 #define PMK_MDCR_EL2_HLP PMK_BIT(26)   /* PMCR.LP for EL2's counters; PMUv3p5 */
 
-#define PMK_MDCR_EL3_TPM PMK_BIT(6)   /* trap every PMU register */
 #define PMK_MDCR_EL3_ENPM2 PMK_BIT(7) /* do not trap the registers of PMUv3p9 */
 #define PMK_MDCR_EL3_SPME PMK_BIT(17) /* allow events in Secure state */
 #define PMK_MDCR_EL3_SCCD PMK_BIT(23) /* no cycles in Secure state; PMUv3p5 */
@@ -62,7 +58,6 @@
 #define PMK_ID_AA64PFR0_EL2 8
 #define PMK_ID_AA64PFR0_EL3 12
 #define PMK_ID_DFR0_PERFMON 24
-#define PMK_ID_PFR1_SECURITY 4
 #define PMK_ID_PFR1_VIRTUALIZATION 12
 
 #define PMK_MIDR_IMPLEMENTER(midr) ((unsigned int)((midr) >> 24 & 0xff))
