@@ -92,16 +92,19 @@ void pmk_switch_clocks(pmk_counters *counters, bool on)
 			(on ? pmk_perf_enable : pmk_perf_disable)(counters->clocks[i].fd);
 }
 
+static int read_clock(pmk_counters *counters, size_t index, struct pmk_reading *reading)
+{
+	struct pmk_group alone = { .counters = &counters->clocks[index], .size = 1 };
+
+	return alone.counters->fd < 0 ? 0 : pmk_read_group(counters, &alone, reading);
+}
+
 int pmk_read_clocks(pmk_counters *counters, struct pmk_reading *readings)
 {
 	int error = 0;
 
-	for (size_t i = 0; i < counters->clock_count && !error; i++) {
-		struct pmk_group alone = { .counters = &counters->clocks[i], .size = 1 };
-
-		if (counters->clocks[i].fd >= 0)
-			error = pmk_read_group(counters, &alone, &readings[i]);
-	}
+	for (size_t i = 0; i < counters->clock_count && !error; i++)
+		error = read_clock(counters, i, &readings[i]);
 	return error;
 }
 
@@ -124,6 +127,30 @@ bool pmk_mend_cgroup_times(struct pmk_reading *event, struct pmk_reading clock)
 	event->enabled_ns = clock.value;
 	event->running_ns = pmk_excess(clock.value, waited_ns);
 	return timed_ns > clock.value / 2 && timed_ns <= most_ns;
+}
+
+int pmk_mend_group_times(pmk_counters *counters, const struct pmk_group *group,
+			 struct pmk_reading *changes)
+{
+	size_t place = group->counters[0].slot.place;
+	struct pmk_reading clock = { 0 };
+	bool may_have_waited = false;
+	int error;
+
+	if (!counters->clock_count || place == PMK_NO_PLACE)
+		return 0;
+	error = read_clock(counters, place, &clock);
+	if (error)
+		return error;
+	clock = pmk_since_zero(&counters->clocks[place], clock);
+	for (size_t i = 0; i < group->size; i++) {
+		const struct pmk_slot *slot = &group->counters[i].slot;
+
+		if (!pmk_mend_cgroup_times(&changes[i], clock))
+			may_have_waited |=
+				counters->plan.treatments[slot->event][slot->encoding].is_crowded;
+	}
+	return may_have_waited;
 }
 
 bool pmk_check_cgroups(pmk_counters *counters)

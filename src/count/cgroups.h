@@ -36,6 +36,13 @@ int pmk_read_clocks(pmk_counters *counters, struct pmk_reading *readings);
  */
 bool pmk_mend_cgroup_times(struct pmk_reading *event, struct pmk_reading clock);
 
+/*
+ * The same for what a group has counted since the last reset. Returns 1 if a wait for a counter
+ * may have gone unseen, 0 if not, or an error.
+ */
+int pmk_mend_group_times(pmk_counters *counters, const struct pmk_group *group,
+			 struct pmk_reading *changes);
+
 /* Notes the time at which a cgroup is first found to be gone. Returns whether any is. */
 bool pmk_check_cgroups(pmk_counters *counters);
 

@@ -24,6 +24,14 @@ struct pmk_counter {
 	struct pmk_reading zero; /* at the last reset */
 };
 
+static inline struct pmk_reading pmk_since_zero(const struct pmk_counter *counter,
+						struct pmk_reading reading)
+{
+	return (struct pmk_reading){ reading.value - counter->zero.value,
+				     reading.enabled_ns - counter->zero.enabled_ns,
+				     reading.running_ns - counter->zero.running_ns };
+}
+
 /* Counters that the kernel schedules together. */
 struct pmk_group {
 	struct pmk_counter *counters; /* the leader first */

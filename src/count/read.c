@@ -139,30 +139,37 @@ static inline bool is_exact(const pmk_counters *counters, size_t event, struct p
 		is_believable(counters, &counters->events[event], total.value, total.running_ns));
 }
 
-static void add_reading(const struct pmk_counter *counter, struct pmk_reading reading,
-			struct pmk_reading *totals)
+static void add_change(const struct pmk_counter *counter, struct pmk_reading change,
+		       struct pmk_reading *totals)
 {
 	struct pmk_reading *total = &totals[counter->slot.event];
 
-	total->value += reading.value - counter->zero.value;
-	total->running_ns += reading.running_ns - counter->zero.running_ns;
+	total->value += change.value;
+	total->running_ns += change.running_ns;
 	if (counter->keeps_time)
-		total->enabled_ns += reading.enabled_ns - counter->zero.enabled_ns;
+		total->enabled_ns += change.enabled_ns;
 }
 
+/* Returns 1 if the totals are not exact, whatever their times say. */
 static int add_group(pmk_counters *counters, struct pmk_group *group, struct pmk_reading *totals)
 {
 	size_t size = group->size;
 	struct pmk_reading readings[size];
-	int error;
+	int outcome;
 
 	if (pmk_is_nested_place(counters, group->counters[0].slot.place))
 		return 0;
 	memset(readings, 0, sizeof(readings));
-	error = pmk_read_group(counters, group, readings);
-	for (size_t i = 0; i < size && !error; i++)
-		add_reading(&group->counters[i], readings[i], totals);
-	return error;
+	outcome = pmk_read_group(counters, group, readings);
+	if (outcome)
+		return outcome;
+	for (size_t i = 0; i < size; i++)
+		readings[i] = pmk_since_zero(&group->counters[i], readings[i]);
+	if (counters->clock_count)
+		outcome = pmk_mend_group_times(counters, group, readings);
+	for (size_t i = 0; i < size; i++)
+		add_change(&group->counters[i], readings[i], totals);
+	return outcome;
 }
 
 static int __attribute__((noinline))
@@ -178,10 +185,11 @@ read_all_groups(pmk_counters *counters, uint64_t *values, struct pmk_times *time
 	}
 	memset(totals, 0, sizeof(totals));
 	for (size_t i = counters->group_count; i--;) {
-		int error = add_group(counters, &counters->groups[i], totals);
+		int outcome = add_group(counters, &counters->groups[i], totals);
 
-		if (error)
-			return error;
+		if (outcome < 0)
+			return outcome;
+		inexact |= outcome;
 	}
 	for (size_t i = 0; i < counters->event_count; i++) {
 		values[i] = totals[i].value;

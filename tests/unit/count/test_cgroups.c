@@ -5,6 +5,8 @@
 #include "cli/stat_series.h"
 #include "count/cgroups.h"
 
+#include <unistd.h>
+
 #define MS UINT64_C(1000000)
 
 UNIT_TEST(test_times_are_mended_by_the_clock)
@@ -36,6 +38,64 @@ UNIT_TEST(test_times_are_mended_by_the_clock)
 		assert_int_equal(event.enabled_ns, cases[i].enabled_ms * MS);
 		assert_int_equal(event.running_ns, cases[i].running_ms * MS);
 	}
+}
+
+/* A descriptor that answers one read as a group of one event does. */
+static int answering(struct pmk_reading in_ms)
+{
+	uint64_t answer[] = { 1, in_ms.enabled_ns * MS, in_ms.running_ns * MS, in_ms.value * MS };
+	int ends[2];
+
+	assert_int_equal(pipe(ends), 0);
+	assert_int_equal(write(ends[1], answer, sizeof(answer)), sizeof(answer));
+	close(ends[1]);
+	return ends[0];
+}
+
+/* What pmk_read() returns for one event in one cgroup on one CPU. */
+static int outcome_of_read(struct pmk_reading event, struct pmk_reading clock, bool is_crowded)
+{
+	struct pmk_counter open[] = { { .fd = answering(event), .keeps_time = true },
+				      { .fd = answering(clock) } };
+	struct pmk_cgroup cgroup = { .fd = open[0].fd };
+	struct pmk_treatment treatment = { .is_crowded = is_crowded }, *treatments = &treatment;
+	pmk_counters counters = {
+		.target = PMK_TARGET_CPUS,
+		.event_count = 1,
+		.events = &(struct pmk_event){ 0 },
+		.place_count = 1,
+		.places = &(struct pmk_place){ .cgroup = &cgroup },
+		.lost_cpus = &(atomic_bool){ false },
+		.cgroups = { 1, &cgroup },
+		.gone_ns = &(_Atomic uint64_t){ UINT64_MAX },
+		.plan.treatments = &treatments,
+		.counter_count = 1,
+		.counters = open,
+		.clock_count = 1,
+		.clocks = &open[1],
+		.group_count = 1,
+		.groups = &(struct pmk_group){ .counters = open, .size = 1 },
+		.reads_groups = true,
+	};
+	uint64_t value;
+	int outcome = pmk_read_by_system_calls(&counters, &value, NULL);
+
+	assert_int_equal(value, event.value * MS);
+	close(open[0].fd);
+	close(open[1].fd);
+	return outcome;
+}
+
+UNIT_TEST(test_a_read_is_judged_by_the_clock_as_totals_are)
+{
+	const struct pmk_reading sound = { 80, 80, 80 }, multiplexed = { 20, 80, 20 };
+	const struct pmk_reading timed_asleep = { 80, 500, 80 }, never_timed = { 80, 0, 0 };
+
+	assert_int_equal(outcome_of_read(sound, sound, true), 0);
+	assert_int_equal(outcome_of_read(multiplexed, sound, true), 1);
+	assert_int_equal(outcome_of_read(timed_asleep, timed_asleep, false), 0);
+	assert_int_equal(outcome_of_read(never_timed, never_timed, false), 0);
+	assert_int_equal(outcome_of_read(never_timed, never_timed, true), 1);
 }
 
 static uint64_t sum_of(const struct cli_series *series)
@@ -82,6 +142,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(test_times_are_mended_by_the_clock),
+		cmocka_unit_test(test_a_read_is_judged_by_the_clock_as_totals_are),
 		cmocka_unit_test(test_nested_totals_never_decrease_and_add_up_to_the_outermost),
 	};
 
