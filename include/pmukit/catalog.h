@@ -49,6 +49,7 @@ int pmk_event_code(const struct pmk_core *core, const char *name);
 /* The name, in capitals, of the event with this number on this core; NULL if it has none. */
 const char *pmk_event_name(const struct pmk_core *core, unsigned int code);
 
+/* The caller allocates this, so it will never grow. */
 struct pmk_catalog_event {
 	const char *name;
 	uint16_t code;

@@ -13,7 +13,8 @@
  * Keep one struct pmk_drv_cpu for each CPU, and call from that CPU, at EL1 or above. Every call
  * masks IRQ and FIQ while it changes state, so threads and interrupt handlers may mix them freely.
  * Calls that can fail return 0 or a negative PMK_E* value, and leave the cause in `cpu->fault`.
- * Members below a "private" comment are the driver's, and may change between releases.
+ * Members below a "private" comment are the driver's. They may change between releases, and with
+ * them the sizes of the structures: compile against the header of the driver that you link.
  */
 #ifndef PMUKIT_DRIVER_H
 #define PMUKIT_DRIVER_H

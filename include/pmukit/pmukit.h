@@ -91,8 +91,10 @@ struct pmk_options {
  *
  * An event that this machine cannot count, or that its policy forbids, is no error: the others
  * still count, and its status says why it does not. Errors are a malformed list or bad options
- * (-EINVAL), an unknown name (-ENOENT), no such target (-ESRCH), and a lack of descriptors or
- * memory. *counters is then NULL.
+ * (-EINVAL), an option of a later version (-E2BIG), an unknown name (-ENOENT), no such thread,
+ * process or cgroup (-ESRCH), a CPU that is offline or no mounted cgroups (-ENODEV), another user's
+ * thread (-EACCES or -EPERM), and a lack of descriptors or memory; pmk_error() names any other.
+ * *counters is then NULL.
  *
  * A handle always counts its original target, also in the child of a fork. The first call in a
  * process tests each PMU, which on big.LITTLE moves the calling thread to each cluster and back.

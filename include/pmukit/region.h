@@ -7,7 +7,8 @@
  *	PMK_REGION_END("parse");
  *
  * Regions nest, and a total includes the regions inside. Each thread counts its own; reports merge
- * them by name. The child of a fork starts with none. They are not for signal handlers.
+ * them by name. The child of a fork starts with none. They are not for signal handlers. In C++,
+ * PMK_REGION_SCOPE("parse") lasts until the end of its block.
  *
  *	PMUKIT_EVENTS	the events; "instructions:u,cycles:u" by default
  *	PMUKIT_METRICS	metrics for each region, as for `pmukit stat -M`; none by default
