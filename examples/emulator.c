@@ -55,7 +55,7 @@ static uint64_t emulate(struct vcpu *vcpu, uint16_t reg, bool write, uint64_t va
 		.form = PMK_VPMU_FORM_SYSREG, .reg = reg, .el = 1, .write = write, .value = value
 	};
 
-	require(pmk_vpmu_access(&vcpu->pmu, &access) == PMK_VPMU_DONE, "access a register");
+	require(pmk_vpmu_emulate(&vcpu->pmu, &access) == PMK_VPMU_DONE, "access a register");
 	return access.value;
 }
 

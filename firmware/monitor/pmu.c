@@ -100,7 +100,7 @@ void pmu_put(struct cpu *cpu)
 
 enum pmk_vpmu_result pmu_trap(struct cpu *cpu, struct pmk_vpmu_access *access)
 {
-	enum pmk_vpmu_result result = pmk_vpmu_access(&cpu->vcpu->pmu, access);
+	enum pmk_vpmu_result result = pmk_vpmu_emulate(&cpu->vcpu->pmu, access);
 
 	/* Only a write can bring an overflow nearer. */
 	if (access->write && result == PMK_VPMU_DONE)

@@ -4,6 +4,8 @@
  *
  * It is freestanding, and has no global state. The caller owns one struct pmk_vpmu for each vCPU,
  * and a back end that does the counting. Their members are private unless a comment says otherwise.
+ * Any structure may grow between releases, so zero what you do not fill in, and compile against the
+ * header of the library that you link.
  *
  * Nothing here locks or sleeps. Calls on one vPMU and its back end must not overlap: while it is
  * loaded, make them on that CPU, with the interrupts that call pmk_vpmu_sync() masked.
@@ -70,8 +72,9 @@ struct pmk_vpmu_event_range {
 	bool allow;
 };
 
+/* All public. No public member is an enum, whose size would depend on -fshort-enums. */
 struct pmk_vpmu_config {
-	enum pmk_vpmu_mode mode;
+	unsigned int mode;     /* an enum pmk_vpmu_mode */
 	unsigned int counters; /* event counters, 0 to 31; the first three modes have none */
 	unsigned int features; /* of enum pmk_vpmu_feature */
 	uint16_t identity;     /* PMCR.IMP and IDCODE; PMUv3 lets them be zero */
@@ -152,9 +155,9 @@ enum pmk_vpmu_form {
 
 /* All public: an emulator, which has no syndrome, fills in the first five itself. */
 struct pmk_vpmu_access {
-	enum pmk_vpmu_form form;
-	uint16_t reg; /* from the macro of that form */
-	uint8_t el;   /* 0 or 1 */
+	unsigned int form; /* an enum pmk_vpmu_form */
+	uint16_t reg;	   /* from the macro of that form */
+	uint8_t el;	   /* 0 or 1 */
 	bool write;
 	uint64_t value;	 /* to write, or as read */
 	uint8_t rt, rt2; /* the instruction's general registers, by their AArch64 numbers */
@@ -168,7 +171,7 @@ enum pmk_vpmu_result {
 };
 
 /* Carries out one access. Unless it is done, it has no effect. Any contents are safe. */
-enum pmk_vpmu_result pmk_vpmu_access(struct pmk_vpmu *vpmu, struct pmk_vpmu_access *access);
+enum pmk_vpmu_result pmk_vpmu_emulate(struct pmk_vpmu *vpmu, struct pmk_vpmu_access *access);
 
 /*
  * What the guest should read from the ID register that `access` names, given what it would read
@@ -196,7 +199,9 @@ void pmk_vpmu_complete(const struct pmk_vpmu_access *access, uint64_t x[31], uin
 int pmk_vpmu_save(struct pmk_vpmu *vpmu, void *buffer, size_t size);
 
 /*
- * Replaces the guest's state, and sets the interrupt's level from it. An error changes nothing.
+ * Replaces the guest's state, and sets the interrupt's level from it. `size` is what
+ * pmk_vpmu_save() returned, not that of a larger buffer. The vPMU may be loaded or not. An error
+ * changes nothing.
  * -PMK_EBADMSG: the state is damaged. -PMK_EINVAL: it is of another mode, number of counters or set
  * of features. -PMK_EOPNOTSUPP: its format is later than this code, or its guest has been offered
  * an event that this vPMU does not offer.

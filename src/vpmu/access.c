@@ -299,7 +299,7 @@ static void read_as_zero(struct pmk_vpmu *vpmu, const struct target *target,
 		vpmu->pmuserenr = access->value & pmk_pmuserenr_stored_bits(vpmu->version);
 }
 
-enum pmk_vpmu_result pmk_vpmu_access(struct pmk_vpmu *vpmu, struct pmk_vpmu_access *access)
+enum pmk_vpmu_result pmk_vpmu_emulate(struct pmk_vpmu *vpmu, struct pmk_vpmu_access *access)
 {
 	struct target target = { 0 };
 	enum pmk_vpmu_result result;

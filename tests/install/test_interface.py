@@ -49,5 +49,5 @@ def test_an_archive_takes_no_name_of_its_user(archive):
 def test_each_header_compiles_alone(compiler, tmp_path):
     for name in HEADERS:
         (tmp_path / f"{name}.c").write_text(f"#include <pmukit/{name}>\n" * 2 + "int user;\n")
-    run(*compiler.split(), "-pedantic", "-Wall", "-Wextra", "-Wundef", "-Werror", "-fsyntax-only",
-        f"-I{INCLUDE}", *tmp_path.iterdir())
+    run(*compiler.split(), "-pedantic", "-Wall", "-Wextra", "-Wundef", "-Wshadow", "-Werror",
+        "-fsyntax-only", f"-I{INCLUDE}", *tmp_path.iterdir())

@@ -26,7 +26,7 @@ FIRMWARE = """
 #include <pmukit/driver.h>
 #include <pmukit/vpmu.h>
 void *used[] = { pmk_drv_init, pmk_drv_name_event, pmk_core_by_midr, pmk_event_description,
-                 pmk_vpmu_access, pmk_vpmu_hardware_init };
+                 pmk_vpmu_emulate, pmk_vpmu_hardware_init };
 void _start(void) {}
 """
 FIRMWARE_TARGETS = """
@@ -84,7 +84,7 @@ def test_firmware_finds_the_freestanding_parts(prefix, tmp_path):
     build = cmake_project(tmp_path, "find_package(pmukit-freestanding 0.1 REQUIRED)" +
                           FIRMWARE_TARGETS, f"-DCMAKE_PREFIX_PATH={prefix}", *BARE_METAL,
                           firmware=FIRMWARE)
-    assert " T pmk_vpmu_access" in run("nm", build / "firmware")
+    assert " T pmk_vpmu_emulate" in run("nm", build / "firmware")
 
 
 def test_pkg_config(prefix, tmp_path):

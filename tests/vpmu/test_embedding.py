@@ -16,7 +16,7 @@ static uint64_t guest(bool write, uint16_t reg, uint64_t value)
 {
     struct pmk_vpmu_access access = { .reg = reg, .el = 1, .write = write, .value = value };
 
-    return pmk_vpmu_access(&vpmu, &access) == PMK_VPMU_DONE ? access.value : 0;
+    return pmk_vpmu_emulate(&vpmu, &access) == PMK_VPMU_DONE ? access.value : 0;
 }
 
 int main(void)
@@ -34,8 +34,10 @@ int main(void)
 """
 
 
-def test_an_emulator_links_the_installed_archive(tmp_path):
-    subprocess.run(["cc", f"-I{DIST}/host/include", "-xc", "-", f"-L{DIST}/host/lib",
+# Short enums are the default of arm-none-eabi-gcc.
+@pytest.mark.parametrize("enums", ["-fno-short-enums", "-fshort-enums"])
+def test_an_emulator_links_the_installed_archive(tmp_path, enums):
+    subprocess.run(["cc", enums, f"-I{DIST}/host/include", "-xc", "-", f"-L{DIST}/host/lib",
                     "-lpmukit_vpmu", "-o", tmp_path / "emulator"],
                    input=EMULATOR, text=True, check=True)
     assert subprocess.run([tmp_path / "emulator"]).returncode == 42

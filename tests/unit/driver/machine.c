@@ -89,7 +89,7 @@ static uint64_t access_pmu(struct pmk_vpmu_access access)
 {
 	retire(machine->access_cost);
 	access.el = machine->level ? 1 : 0;
-	if (pmk_vpmu_access(&machine->vpmu, &access) != PMK_VPMU_DONE) {
+	if (pmk_vpmu_emulate(&machine->vpmu, &access) != PMK_VPMU_DONE) {
 		machine->refusals++;
 		access.value = 0;
 	}

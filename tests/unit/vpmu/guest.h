@@ -13,7 +13,7 @@ static inline uint64_t guest_read(struct pmk_vpmu *vpmu, unsigned int reg)
 {
 	struct pmk_vpmu_access access = { .reg = reg, .el = 1 };
 
-	assert_int_equal(pmk_vpmu_access(vpmu, &access), PMK_VPMU_DONE);
+	assert_int_equal(pmk_vpmu_emulate(vpmu, &access), PMK_VPMU_DONE);
 	return access.value;
 }
 
@@ -21,7 +21,7 @@ static inline void guest_write(struct pmk_vpmu *vpmu, unsigned int reg, uint64_t
 {
 	struct pmk_vpmu_access access = { .reg = reg, .el = 1, .write = true, .value = value };
 
-	assert_int_equal(pmk_vpmu_access(vpmu, &access), PMK_VPMU_DONE);
+	assert_int_equal(pmk_vpmu_emulate(vpmu, &access), PMK_VPMU_DONE);
 }
 
 /* Starts event counter n from `value`, with its interrupt on. It keeps PMCR.LP. */

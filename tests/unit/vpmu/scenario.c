@@ -141,7 +141,7 @@ static void execute(struct scenario *s, const struct instruction *in, uint64_t v
 	struct pmk_vpmu_access access;
 
 	AGREE(pmk_vpmu_decode(&access, syndrome(in), spsr, x), true);
-	result = pmk_vpmu_access(&s->vpmu, &access);
+	result = pmk_vpmu_emulate(&s->vpmu, &access);
 	AGREE(result == PMK_VPMU_NOT_PMU ? PMK_VPMU_UNDEFINED : result, expected);
 	scenario_reach.refusals += result != PMK_VPMU_DONE;
 	if (result != PMK_VPMU_DONE || in->write)

@@ -11,7 +11,7 @@ static bool booting;
 static uint64_t access_pmu(enum pmk_vpmu_form form, unsigned int reg, bool write, uint64_t value)
 {
 	struct pmk_vpmu_access access = { form, reg, 1, write, value, 0, 0 };
-	enum pmk_vpmu_result result = pmk_vpmu_access(&silicon_current->pmu, &access);
+	enum pmk_vpmu_result result = pmk_vpmu_emulate(&silicon_current->pmu, &access);
 
 	if (result == PMK_VPMU_NOT_PMU)
 		return pmk_vpmu_id_register(&silicon_current->pmu, &access, 0);

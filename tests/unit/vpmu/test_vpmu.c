@@ -95,8 +95,8 @@ UNIT_TEST(id_registers_show_the_mode_and_nothing_later)
 
 static enum pmk_vpmu_result try_read(enum pmk_vpmu_form form, unsigned int reg)
 {
-	return pmk_vpmu_access(&vpmu,
-			       &(struct pmk_vpmu_access){ .form = form, .reg = reg, .el = 1 });
+	return pmk_vpmu_emulate(&vpmu,
+				&(struct pmk_vpmu_access){ .form = form, .reg = reg, .el = 1 });
 }
 
 UNIT_TEST(later_registers_are_undefined_and_neighbours_are_left_alone)

@@ -81,7 +81,7 @@ UNIT_TEST(an_it_block_runs_its_course_and_failed_instructions_change_nothing)
 
 		x[r] = 77;
 		assert_true(pmk_vpmu_decode(&access, MRC_R0_PMCR | RT(r), spsr, x));
-		assert_int_equal(pmk_vpmu_access(&vpmu, &access), PMK_VPMU_DONE);
+		assert_int_equal(pmk_vpmu_emulate(&vpmu, &access), PMK_VPMU_DONE);
 		pmk_vpmu_complete(&access, x, &pc, &spsr);
 		assert_int_equal(x[r], r == 1 ? 77 : 0x2000);
 	}
