@@ -59,15 +59,17 @@ static int outcome_of_read(struct pmk_reading event, struct pmk_reading clock, b
 				      { .fd = answering(clock) } };
 	struct pmk_cgroup cgroup = { .fd = open[0].fd };
 	struct pmk_treatment treatment = { .is_crowded = is_crowded }, *treatments = &treatment;
+	_Atomic uint64_t gone_ns = UINT64_MAX;
+	atomic_bool is_lost = false;
 	pmk_counters counters = {
 		.target = PMK_TARGET_CPUS,
 		.event_count = 1,
 		.events = &(struct pmk_event){ 0 },
 		.place_count = 1,
 		.places = &(struct pmk_place){ .cgroup = &cgroup },
-		.lost_cpus = &(atomic_bool){ false },
+		.lost_cpus = &is_lost,
 		.cgroups = { 1, &cgroup },
-		.gone_ns = &(_Atomic uint64_t){ UINT64_MAX },
+		.gone_ns = &gone_ns,
 		.plan.treatments = &treatments,
 		.counter_count = 1,
 		.counters = open,
