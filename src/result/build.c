@@ -214,10 +214,20 @@ void pmk_value_conclude(struct pmk_result *result, struct pmk_value *value,
 		value->coverage = (double)value->running_ns / (double)value->enabled_ns;
 }
 
-static enum pmk_status worst_in(const struct pmk_scope *scope, enum pmk_status worst)
+static enum pmk_status worst_event(const struct pmk_scope *scope, enum pmk_status worst)
 {
 	for (size_t i = 0; scope && i < scope->event_count; i++)
 		worst = PMK_MAX(worst, scope->events[i]->status);
+	return worst;
+}
+
+static enum pmk_status worst_in(const struct pmk_scope *scope, enum pmk_status worst)
+{
+	worst = worst_event(scope, worst);
+	/* A nested cgroup is no part of the sum, so its flaws are not either. */
+	for (size_t i = 0; scope && i < scope->part_count; i++)
+		if (scope->parts[i]->cgroup)
+			worst = worst_event(scope->parts[i], worst);
 	for (size_t i = 0; scope && i < scope->metric_count; i++)
 		worst = PMK_MAX(worst, pmk_metric_worst(scope->metrics[i]));
 	return worst;

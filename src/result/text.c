@@ -145,6 +145,9 @@ int pmk_print_reasons(const struct pmk_result *result, FILE *stream, bool colour
 	int error;
 
 	collect_remarks(&remarks, result->total);
+	for (size_t i = 0; result->total && i < result->total->part_count; i++)
+		if (result->total->parts[i]->cgroup)
+			collect_remarks(&remarks, result->total->parts[i]);
 	for (size_t i = 0; i < result->region_count; i++)
 		collect_remarks(&remarks, result->regions[i]);
 	for (size_t i = 0; i < remarks.count; i++) {

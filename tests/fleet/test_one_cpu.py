@@ -34,6 +34,8 @@ COMMANDS = {
     "removed": f"mkdir {GONE} && " + stat(
         f"{USER} -G gone,idle -I 100 sh -c 'inside gone workload 8000000; rmdir {GONE}; "
         "sleep 0.35'"),
+    "inner removed": f"mkdir {CGROUPS}/a/brief && "
+                     f"pmukit stat --strict {USER} -G a,a/brief rmdir {CGROUPS}/a/brief",
     "missing": "pmukit stat -G nope true",
     "dots": "pmukit stat -G a/../other true",
     "empty": "pmukit stat -G a,,other true",
@@ -162,6 +164,11 @@ def test_a_removed_cgroup_keeps_its_count_and_then_has_no_value(seen):
 def test_a_refusal_names_its_cause(seen, name, words):
     assert seen[name].status == 2
     assert words in seen[name].stderr
+
+
+def test_an_inner_cgroups_flaw_is_explained_and_fails_strict(seen):
+    assert seen["inner removed"].status == 3
+    assert "a cgroup has been removed" in seen["inner removed"].stderr
 
 
 def test_a_user_without_the_right_is_told_so(seen):
