@@ -59,7 +59,7 @@ static int read_config(struct pmk_evidence *evidence)
 
 	if (!path && evidence->release && !strchr(evidence->release, '/')) {
 		name = pmk_arena_printf(&evidence->arena, "/boot/config-%s", evidence->release);
-		path = find(evidence, name + 1, S_IFREG);
+		path = *name ? find(evidence, name + 1, S_IFREG) : NULL;
 	}
 	if (!path)
 		return note_gap(evidence, what, "not in /proc/config.gz or /boot");
