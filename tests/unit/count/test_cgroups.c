@@ -122,6 +122,7 @@ UNIT_TEST(test_nested_totals_never_decrease_and_add_up_to_the_outermost)
 		for (size_t i = 0; i < 3; i++) {
 			values[i].status =
 				unit_random(&seed) % (i ? PMK_UNSUPPORTED : PMK_IMPLAUSIBLE);
+			values[i].reason_id = values[i].status ? "counters-busy" : NULL;
 			values[i].count = unit_random(&seed) % 1000;
 			readings[i] =
 				(struct cli_reading){ cli_series_of(&set, keys[i]), &values[i],
