@@ -30,7 +30,8 @@ int cli_collector_open(void)
 	fcntl(fd, F_SETFL, O_APPEND);
 	snprintf(address, sizeof(address), "%d:%d:%llu", (int)getpid(), fd,
 		 (unsigned long long)info.st_ino);
-	setenv(PMK_COLLECTOR_VARIABLE, address, 1);
+	if (setenv(PMK_COLLECTOR_VARIABLE, address, 1) != 0)
+		pmk_note_shortage(errno);
 	return fd;
 }
 

@@ -2,6 +2,7 @@
 /* pmukit report --html: the page of report_page/, with the profile in it as JSON. */
 #include "cli/report.h"
 
+#include "profile/blob.h"
 #include "profile/tree.h"
 
 #include <stdlib.h>
@@ -112,23 +113,23 @@ static void write_data(const struct cli_report *report, FILE *stream)
 
 int cli_report_html(const struct cli_report *report)
 {
-	char *data = NULL;
-	size_t size = 0;
-	FILE *memory = pmk_must(open_memstream(&data, &size));
+	struct pmk_blob data;
 
-	write_data(report, memory);
-	if (fclose(memory))
+	if (pmk_blob_open(&data))
+		pmk_must(NULL);
+	write_data(report, data.stream);
+	if (pmk_blob_close(&data))
 		pmk_must(NULL);
 	fprintf(report->stream, "%s<style>\n%s</style>\n", page_markup, page_style);
 	fputs("<script id=\"data\" type=\"application/json\">", report->stream);
 	/* Without a '<', no name can end the element. JSON has one only within strings. */
-	for (size_t i = 0; i < size; i++) {
-		if (data[i] == '<')
+	for (size_t i = 0; i < data.size; i++) {
+		if (data.bytes[i] == '<')
 			fputs("\\u003c", report->stream);
 		else
-			putc_unlocked(data[i], report->stream);
+			putc_unlocked(data.bytes[i], report->stream);
 	}
 	fprintf(report->stream, "</script>\n<script>\n%s</script>\n", page_script);
-	free(data);
+	free(data.bytes);
 	return 0;
 }

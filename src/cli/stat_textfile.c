@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "cli/stat_prometheus.h"
+#include "profile/blob.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -48,21 +49,18 @@ int cli_textfile_write(struct cli_textfile *textfile, const struct cli_stat_repo
 				 .adds = interval_end_ns || !report->measurement->interval_ns,
 				 .is_last = !interval_end_ns,
 				 .file = slash ? slash + 1 : textfile->path };
-	char *text = NULL;
-	size_t length;
-	FILE *memory;
+	struct pmk_blob text;
 	int error;
 
 	if (!textfile->path)
 		return cli_prometheus_write(&textfile->totals, &page, report->stream);
-	memory = open_memstream(&text, &length);
-	if (!memory)
-		return pmk_out_of_memory();
-	error = cli_prometheus_write(&textfile->totals, &page, memory);
-	if (ferror(memory) | fclose(memory) || !text)
-		error = pmk_out_of_memory();
+	error = pmk_blob_open(&text);
+	if (error)
+		return error;
+	error = cli_prometheus_write(&textfile->totals, &page, text.stream);
+	error = pmk_blob_close(&text) ? -ENOMEM : error;
 	if (!error)
-		error = publish(textfile, text, page.is_last);
-	free(text);
+		error = publish(textfile, text.bytes, page.is_last);
+	free(text.bytes);
 	return error;
 }

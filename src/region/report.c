@@ -128,7 +128,7 @@ static void send_to_collector(const struct pmk_result *result)
 		pmk_json_result(&json, result);
 		pmk_json_end_document(&json);
 		/* A short write leaves half a line, which the collector reports. */
-		if (fclose(json.stream) == 0)
+		if (fclose(json.stream) == 0 && line)
 			length = write(fd, line, length);
 	}
 	free(line);

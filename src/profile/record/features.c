@@ -133,11 +133,11 @@ int pmk_write_features(struct pmk_writer *writer, const pmk_sampler *sampler,
 	uname(&facts.system);
 	fwrite(table, sizeof(table), 1, blob.stream);
 	for (size_t i = 0; i < PMK_ARRAY_SIZE(features); i++) {
-		long start = ftell(blob.stream);
+		size_t start = pmk_blob_size_so_far(&blob);
 
 		put_feature(blob.stream, features[i], &facts);
 		table[i].offset = pmk_writer_data_end(writer) + start;
-		table[i].size = ftell(blob.stream) - start;
+		table[i].size = pmk_blob_size_so_far(&blob) - start;
 		bits |= UINT64_C(1) << features[i];
 	}
 	error = pmk_blob_close(&blob);

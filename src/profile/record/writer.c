@@ -10,20 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-int pmk_blob_open(struct pmk_blob *blob)
-{
-	*blob = (struct pmk_blob){ 0 };
-	blob->stream = open_memstream(&blob->bytes, &blob->size);
-	return blob->stream ? 0 : pmk_out_of_memory();
-}
-
-int pmk_blob_close(struct pmk_blob *blob)
-{
-	bool has_failed = ferror(blob->stream);
-
-	return fclose(blob->stream) != 0 || has_failed ? pmk_out_of_memory() : 0;
-}
-
 size_t pmk_padded_size(const char *text)
 {
 	return (strlen(text) + 8) / 8 * 8;

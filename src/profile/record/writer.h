@@ -4,6 +4,7 @@
 #define PMUKIT_PROFILE_RECORD_WRITER_H
 
 #include "base/file.h"
+#include "profile/blob.h"
 #include "profile/format.h"
 #include "sample/sampler.h"
 
@@ -50,16 +51,6 @@ enum {
 void pmk_put_attr(FILE *stream, const pmk_sampler *sampler, size_t event);
 uint32_t pmk_count_ids(const pmk_sampler *sampler, size_t event);
 void pmk_put_ids(FILE *stream, const pmk_sampler *sampler, size_t event);
-
-/* Bytes that are put together in memory. */
-struct pmk_blob {
-	FILE *stream;
-	char *bytes; /* for the caller to free, also after a failure */
-	size_t size;
-};
-
-int pmk_blob_open(struct pmk_blob *blob);
-int pmk_blob_close(struct pmk_blob *blob);
 
 /* The text, and at least one NUL up to a multiple of 8 bytes. */
 size_t pmk_padded_size(const char *text);
