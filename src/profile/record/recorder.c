@@ -63,6 +63,8 @@ static void remember_failure(struct pmk_recorder *recorder, int error)
 		return;
 	recorder->write_error = error;
 	recorder->write_failure = pmk_arena_copy(&recorder->arena, pmk_error());
+	if (recorder->arena.failed)
+		recorder->write_failure = "out of memory";
 	pmk_sampler_stop(recorder->sampler);
 }
 
