@@ -136,7 +136,7 @@ int pmk_cgroups_open(struct pmk_arena *arena, const char *const *asked, size_t c
 		return 0;
 	cgroups->list = pmk_arena_alloc(arena, count, sizeof(*cgroups->list));
 	error = cgroups->list ? find_hierarchy(arena, &mounts) : pmk_out_of_memory();
-	for (size_t i = 0; i < count && !error; i++) {
+	for (size_t i = 0; i < count && !error && mounts.points; i++) {
 		struct pmk_cgroup cgroup = { 0 };
 
 		error = locate(arena, &mounts, asked[i], &cgroup);
