@@ -17,15 +17,17 @@ static struct pmk_lock mutex = { .mutex = PTHREAD_MUTEX_INITIALIZER };
 static pmk_counters *polled;
 static bool is_running;
 
-void pmk_poller_note_read(pmk_counters *counters, struct pmk_group *group, uint64_t running_ns)
+void pmk_poller_note_read(pmk_counters *counters, struct pmk_group *group, uint64_t began_ns,
+			  uint64_t running_ns)
 {
-	uint64_t now = pmk_now_ns();
-
-	/* Running time adds up over threads, and wall time over pauses: each is an upper bound. */
-	if (pmk_excess(now, group->last_read_ns) > DEADLINE_NS &&
+	/*
+	 * Running time adds up over threads, and wall time over pauses: each is an upper bound. A
+	 * reader may be held up, so the wall time is from before the last read to after this one.
+	 */
+	if (pmk_excess(pmk_now_ns(), group->last_read_ns) > DEADLINE_NS &&
 	    pmk_excess(running_ns, group->last_running_ns) > DEADLINE_NS)
 		counters->late_polls++;
-	group->last_read_ns = now;
+	group->last_read_ns = began_ns;
 	group->last_running_ns = running_ns;
 }
 

@@ -18,7 +18,11 @@ void pmk_poller_remove(pmk_counters *counters);
 /* Makes a fork leave the lock free in the child. pmk_poller_add() does it too. */
 void pmk_poller_guard_forks(void);
 
-/* Call after each read of a polled group. Counts it in `late_polls` if a wrap may have passed. */
-void pmk_poller_note_read(pmk_counters *counters, struct pmk_group *group, uint64_t running_ns);
+/*
+ * Call after each read of a polled group, with the pmk_now_ns() from before the read. Counts it in
+ * `late_polls` if a wrap may have passed.
+ */
+void pmk_poller_note_read(pmk_counters *counters, struct pmk_group *group, uint64_t began_ns,
+			  uint64_t running_ns);
 
 #endif

@@ -87,6 +87,7 @@ static int mend_torn_pairs(const pmk_counters *counters, const struct pmk_group 
 
 int pmk_read_group(pmk_counters *counters, struct pmk_group *group, struct pmk_reading *readings)
 {
+	uint64_t began_ns = group->is_polled ? pmk_now_ns() : 0;
 	int error = read_once(counters, group, readings);
 
 	if (!error && group->is_chained)
@@ -94,7 +95,7 @@ int pmk_read_group(pmk_counters *counters, struct pmk_group *group, struct pmk_r
 	if (error)
 		return fail_to_read(error);
 	if (group->is_polled)
-		pmk_poller_note_read(counters, group, readings[0].running_ns);
+		pmk_poller_note_read(counters, group, began_ns, readings[0].running_ns);
 	return 0;
 }
 

@@ -32,11 +32,17 @@ def test_a_chained_pair_takes_two_counters():
     assert "needs 8" in value["reason"]
 
 
+def assert_polled(value):
+    """QEMU may keep the poller's CPU waiting for 100 ms, which is rightly reported as late."""
+    assert (value["status"], value["reason_id"]) in [("exact", None), ("partial", "poll-late")]
+    assert_near(value["value"], BIG, POLLING)
+
+
 def test_polling_catches_the_wrap_that_a_plain_counter_loses():
     seen = boot({"run": "scenario never-preempted"}, f"--board no-irq {NEVER_PREEMPTED}")
     run = seen["run"].check().json()
     assert_near(run["unpolled"], BIG - 2**32, POLLING)
-    assert_exact(first(run["totals"]), BIG, POLLING)
+    assert_polled(first(run["totals"]))
     assert "no overflow interrupt" in first(run["totals"])["note"]
 
 
@@ -44,12 +50,15 @@ def test_stat_polls_where_the_interrupt_is_wrong():
     seen = boot({"stat": stat(f"-e instructions:u taskset 2 chrt -f 50 workload {BIG}")},
                 f"--board wrong-irq {NEVER_PREEMPTED}")
     value = first(seen["stat"].check().json())
-    assert_exact(value, BIG, POLLING)
+    assert_polled(value)
     assert "does not arrive" in value["note"]
 
 
-def test_a_late_poll_is_reported():
-    run = boot({"run": "scenario starve-the-poller"}, "--board no-irq")["run"].check().json()
+def test_timely_polls_give_an_exact_count_and_a_late_one_is_reported():
+    seen = boot({"timely": stat(f"-e instructions:u chrt -f 50 workload {BIG}"),
+                 "late": "scenario starve-the-poller"}, "--board no-irq")
+    assert_exact(first(seen["timely"].check().json()), BIG)
+    run = seen["late"].check().json()
     value = first(run["totals"])
     assert (run["outcome"], value["status"], value["reason_id"]) == (1, "partial", "poll-late")
 
