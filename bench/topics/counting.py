@@ -32,10 +32,12 @@ def beside_peers() -> Costs:
             "ours off": with_user_access(0, "pmukit-check --calls"),
             "papi off": with_user_access(0, "pmukit-check-papi"),
             "ours": with_user_access(1, "pmukit-check --calls"),
+            "shared": "shared_calls",
             "papi": with_user_access(1, "pmukit-check-papi"),
             "stat": f"command_cost pmukit stat {NOTHING}",
             "perf": f"command_cost perf stat {NOTHING}",
-        }, "--peers --sysctl kernel.perf_event_paranoid=2", [papi])
+        }, "--peers --sysctl kernel.perf_event_paranoid=2",
+            [papi, PROGRAMS / "shared_calls", paths.SHARED_LIBRARY])
 
 
 def measure() -> list[Row]:
@@ -47,11 +49,13 @@ def measure() -> list[Row]:
     return [
         Row("pmk_read, 2 events", ours["read"], target=46, peer="PAPI", peers_cost=papi["read"]),
         Row("the same on big.LITTLE", mixed["read"], target=90),
+        Row("the same through the shared library", seen["shared"]["read"], target=46),
         Row("the same with user access off", off["read"], target=papi_off["read"] - 1,
             peer="PAPI", peers_cost=papi_off["read"]),
         Row("region begin + end, 2 events", ours["region"], target=200,
             peer="PAPI", peers_cost=papi["region"]),
         Row("the same on big.LITTLE", mixed["region"]),
+        Row("the same through the shared library", seen["shared"]["region"], target=200),
         Row("the same with a name made at run time", ours["made-name"]),
         Row("the same with user access off", off["region"],
             peer="PAPI", peers_cost=papi_off["region"]),

@@ -110,7 +110,7 @@ void pmk_close(pmk_counters *counters);
  * overlap another call on the same handle.
  */
 int pmk_start(pmk_counters *counters);
-int pmk_stop(pmk_counters *counters);
+PMK_NO_PLT int pmk_stop(pmk_counters *counters);
 int pmk_reset(pmk_counters *counters);
 
 size_t pmk_event_count(const pmk_counters *counters);
@@ -126,7 +126,7 @@ const char *pmk_event_name_at(const pmk_counters *counters, size_t index);
  * It neither allocates nor locks, and may be called from several threads and from signal handlers.
  * Where it can, it reads the registers with no system call: see pmk_reads_registers().
  */
-int pmk_read(pmk_counters *counters, uint64_t *values);
+PMK_NO_PLT int pmk_read(pmk_counters *counters, uint64_t *values);
 
 /*
  * Whether pmk_read(), called by this thread now, needs no system call. That takes arm64, the sysctl

@@ -42,17 +42,17 @@ enum {
  * An end must name the innermost open region. If it names one further out, that one ends, the calls
  * inside it are dropped, and it returns -EINVAL; so does an end that names no open region.
  */
-int pmk_region_begin(const char *name);
-int pmk_region_end(const char *name);
+PMK_NO_PLT int pmk_region_begin(const char *name);
+PMK_NO_PLT int pmk_region_end(const char *name);
 
 /*
  * For a name whose address and text never change, which is found by address alone. The macro picks
  * this for string literals; a library that gets unloaded should call pmk_region_begin() instead.
  */
-int pmk_region_begin_literal(const char *name);
+PMK_NO_PLT int pmk_region_begin_literal(const char *name);
 
 /* Ends the innermost open region, whatever its name: for guards, which cannot mismatch. */
-int pmk_region_end_innermost(void);
+PMK_NO_PLT int pmk_region_end_innermost(void);
 
 /* Every region's finished calls so far, while other threads go on. Free with pmk_result_free(). */
 int pmk_regions_snapshot(struct pmk_result **result);

@@ -14,6 +14,16 @@
 #include <stdint.h>
 #include <stdio.h>
 
+/*
+ * For calls that are counted themselves. Through a shared library's PLT, the first one would also
+ * count the lookup of its symbol.
+ */
+#if defined(__GNUC__) && __GNUC__ >= 6 && !defined(__clang__)
+#define PMK_NO_PLT __attribute__((noplt))
+#else
+#define PMK_NO_PLT
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -1,7 +1,9 @@
 """The library's known answers on one CPU: from registers, by system calls, and on ARMv7."""
 import pytest
+from support import paths
 from support.counts import (BIG, MILLION, START_UP, USER_ACCESS, assert_exact, assert_near,
                             boot, by_name, first, stat)
+from support.lab import run_batch
 
 SCENARIOS = ["loop", "start-stop-reset", "levels", "targets", "crowded-interval", "after-fork",
              "software-event", "read-from-everywhere", "shapes", "exited-threads", "service"]
@@ -126,6 +128,12 @@ def test_a_short_region_can_be_trusted_with_its_overhead(shapes):
     assert short["net"] == pytest.approx(MILLION, rel=0.005)
     assert first(shapes["outer"])["net"] == pytest.approx(MILLION, rel=0.02)
     assert first(shapes["outer"])["value"] > 1.1 * MILLION
+
+
+def test_the_first_call_into_the_shared_library_counts_no_lookup():
+    seen = run_batch({"stat": stat("-e task-clock workload_shared region=1000")}, USER_ACCESS,
+                     add=[paths.program("workload_shared"), paths.SHARED_LIBRARY])
+    assert_near(first(seen["stat"].check().json()["regions"][0])["net"], 1000, slack=20)
 
 
 def test_sleep_is_elapsed_time_but_no_gap(shapes):

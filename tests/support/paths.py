@@ -5,6 +5,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 DIST = ROOT / "dist"
 LAB = DIST / "host/bin/pmukit-lab"
+SHARED_LIBRARY = BUILD / "aarch64/src/libpmukit.so.0"
 
 # Public data to check against. It may be absent: tests take the `shared_data` fixture.
 SHARED_DATA = ROOT.parent / "shared/data"
