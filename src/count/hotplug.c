@@ -2,7 +2,6 @@
 /* CPUs that go or come while they are the target. */
 #include "count/hotplug.h"
 
-#include "base/util.h"
 #include "count/cgroups.h"
 #include "machine/wakes.h"
 
@@ -21,35 +20,14 @@ static const struct pmk_verdict strayed = {
 	"for a counter"
 };
 
-static uint64_t enabled_time(pmk_counters *counters, struct pmk_group *group)
-{
-	struct pmk_reading readings[group->size];
-
-	return pmk_read_group(counters, group, readings) ? 0 : readings[0].enabled_ns;
-}
-
-/* A started event's clock always runs on a CPU; the pause is for kernels whose clock is coarse. */
-static bool has_ended(pmk_counters *counters, struct pmk_group *group)
-{
-	const struct timespec pause = pmk_timespec(PMK_NS_PER_MS);
-	uint64_t before = enabled_time(counters, group);
-
-	if (enabled_time(counters, group) != before)
-		return false;
-	nanosleep(&pause, NULL);
-	return enabled_time(counters, group) == before;
-}
-
 static void check_clocks(pmk_counters *counters)
 {
 	size_t cpus = pmk_places_of_one(counters);
 
 	for (size_t i = 0; i < cpus; i++) {
-		struct pmk_group alone = { .counters = &counters->clocks[counters->place_count + i],
-					   .size = 1 };
+		int fd = counters->clocks[counters->place_count + i].fd;
 
-		if (counters->lost_cpus[i] || alone.counters->fd < 0 ||
-		    !has_ended(counters, &alone))
+		if (counters->lost_cpus[i] || fd < 0 || !pmk_perf_has_ended(fd))
 			continue;
 		for (size_t place = i; place < counters->place_count; place += cpus)
 			counters->lost_cpus[place] = true;
@@ -66,7 +44,7 @@ static void check_groups(pmk_counters *counters)
 		if (place == checked || place == PMK_NO_PLACE || counters->lost_cpus[place])
 			continue;
 		checked = place;
-		if (has_ended(counters, &counters->groups[i]))
+		if (pmk_perf_has_ended(counters->groups[i].counters[0].fd))
 			counters->lost_cpus[place] = true;
 	}
 }

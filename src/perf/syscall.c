@@ -2,6 +2,10 @@
 /* perf_event_open(2) and what is done with its descriptors. */
 #include "perf/syscall.h"
 
+#include "base/util.h"
+
+#include <pmukit/pmukit.h>
+
 #include <errno.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -46,6 +50,26 @@ int pmk_perf_read(int fd, void *buffer, size_t size)
 	if ((size_t)got == size)
 		return 0;
 	return got < 0 ? -errno : got == 0 ? -EBUSY : -EIO;
+}
+
+/* It is the second word, in a group's format too. */
+static uint64_t enabled_time(int fd)
+{
+	uint64_t words[3 + PMK_MAX_EVENTS];
+
+	return syscall(SYS_read, fd, words, sizeof(words)) > 0 ? words[1] : 0;
+}
+
+bool pmk_perf_has_ended(int fd)
+{
+	const struct timespec pause = pmk_timespec(PMK_NS_PER_MS);
+	uint64_t before = enabled_time(fd);
+
+	if (enabled_time(fd) != before)
+		return false;
+	/* The kernel's clock may be coarse. */
+	nanosleep(&pause, NULL);
+	return enabled_time(fd) == before;
 }
 
 bool pmk_perf_inherits_to_threads(void)

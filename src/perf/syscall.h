@@ -28,6 +28,12 @@ int pmk_perf_disable(int fd);
 /* Reads exactly `size` bytes. A pinned event that found no free counter gives -EBUSY. */
 int pmk_perf_read(int fd, void *buffer, size_t size);
 
+/*
+ * Whether the clock of a started event on a whole CPU stands still, as it does for good once that
+ * CPU has gone offline. The event has the format PMK_READ_TIMES, and may lead a group.
+ */
+bool pmk_perf_has_ended(int fd);
+
 /* Whether the kernel can pass events to new threads but not to new processes: Linux 5.13 and up. */
 bool pmk_perf_inherits_to_threads(void);
 

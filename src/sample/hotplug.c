@@ -2,7 +2,6 @@
 /* CPUs that go or come while a sampler runs. */
 #include "sample/sampler.h"
 
-#include "base/util.h"
 #include "machine/wakes.h"
 
 static const struct pmk_verdict went_offline = {
@@ -14,27 +13,6 @@ static const struct pmk_verdict came_online = {
 	PMK_PARTIAL, "cpus-changed", "a CPU came online after the start, and was not sampled"
 };
 
-static uint64_t enabled_time(const pmk_sampler *sampler, const struct pmk_buffer *buffer)
-{
-	struct pmk_stream_reading reading;
-
-	return pmk_read_stream(sampler, &sampler->streams[buffer->watched], &reading)
-		       ? 0
-		       : reading.counter.enabled_ns;
-}
-
-/* The clock of a CPU's tracker always runs; the pause is for kernels whose clock is coarse. */
-static bool has_ended(const pmk_sampler *sampler, const struct pmk_buffer *buffer)
-{
-	const struct timespec pause = pmk_timespec(PMK_NS_PER_MS);
-	uint64_t before = enabled_time(sampler, buffer);
-
-	if (enabled_time(sampler, buffer) != before)
-		return false;
-	nanosleep(&pause, NULL);
-	return enabled_time(sampler, buffer) == before;
-}
-
 /* A thread's events for a CPU outlast its being offline, so only CPUs as the target can end. */
 static bool has_lost_cpu(const pmk_sampler *sampler)
 {
@@ -44,7 +22,7 @@ static bool has_lost_cpu(const pmk_sampler *sampler)
 
 		if (buffer->is_sampled &&
 		    (!buffer->ring.page || buffer->watched == sampler->stream_count ||
-		     has_ended(sampler, buffer)))
+		     pmk_perf_has_ended(sampler->streams[buffer->watched].fd)))
 			return true;
 	}
 	return false;
