@@ -31,7 +31,7 @@ static const struct pmk_verdict unscalable = {
 	"it may have waited for a counter, but that cannot be told from time on other CPUs"
 };
 
-static const struct pmk_verdict untimed = {
+const struct pmk_verdict pmk_cgroup_untimed = {
 	PMK_PARTIAL, "multiplexed",
 	"there were more events than counters, and the kernel did not keep the cgroup's times"
 };
@@ -130,7 +130,7 @@ static struct pmk_judgement judge_share(const struct pmk_observation *observatio
 		share.verdict = unscalable;
 	}
 	if (sighting->is_untimed && sighting->is_crowded)
-		pmk_verdict_worsen(&share.verdict, untimed);
+		pmk_verdict_worsen(&share.verdict, pmk_cgroup_untimed);
 	if (observation->may_have_wrapped && share.running_ns)
 		pmk_verdict_worsen(&share.verdict, wrap_in_doubt);
 	check_plausibility(observation->event, &share,

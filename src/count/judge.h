@@ -42,6 +42,9 @@ struct pmk_judgement {
 	uint64_t running_ns;
 };
 
+/* The flaw of a sighting that is both crowded and untimed. */
+extern const struct pmk_verdict pmk_cgroup_untimed;
+
 /* Judges the total, and each sighting into `shares`. The arena is for the text of reasons. */
 struct pmk_judgement pmk_judge(struct pmk_arena *arena, const struct pmk_observation *observation,
 			       struct pmk_judgement *shares);

@@ -80,12 +80,14 @@ static int keep(pmk_sampler *sampler, struct pmk_stream opened)
 
 /*
  * Returns 1 if the place is gone. A process may join a cgroup after its exec, so whole CPUs are
- * tracked, and a cgroup's own tracker only keeps its time.
+ * tracked, and a cgroup's own tracker only keeps its time. That one is a clock: see
+ * count/cgroups.h.
  */
 static int open_tracker(pmk_sampler *sampler, struct pmk_place place, size_t buffer)
 {
 	struct pmk_encoding dummy = { .type = PERF_TYPE_SOFTWARE,
-				      .config = { PERF_COUNT_SW_DUMMY } };
+				      .config = { place.cgroup ? PERF_COUNT_SW_CPU_CLOCK
+							       : PERF_COUNT_SW_DUMMY } };
 	struct pmk_event tracker = { .name = "dummy", .levels = PMK_USER };
 	bool is_observed = sampler->observer.see && !place.cgroup;
 	struct pmk_attempt attempt;

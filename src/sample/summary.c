@@ -17,6 +17,8 @@ struct gathering {
 	struct pmk_cpu_evidence *cpus; /* by event, then by buffer */
 	bool has_counts;
 	bool lost_cgroup;
+	struct pmk_reading clock; /* of the last tracker, whose events follow it */
+	bool may_have_waited;
 };
 
 static struct pmk_cpu_evidence *evidence_on(const struct gathering *gathering, size_t event,
@@ -25,9 +27,35 @@ static struct pmk_cpu_evidence *evidence_on(const struct gathering *gathering, s
 	return &gathering->cpus[event * gathering->sampler->buffer_count + buffer];
 }
 
+static bool is_crowded(const pmk_sampler *sampler, const struct pmk_stream *stream)
+{
+	const struct pmk_event *event = &sampler->events[stream->event];
+	const struct pmk_pmu *pmu =
+		event->encodings[pmk_encoding_on(event, &sampler->buffers[stream->buffer])].pmu;
+	const struct pmk_probe *probe;
+	int demand = 0;
+
+	if (event->source != PMK_SOURCE_CORES || !pmu)
+		return false;
+	for (size_t i = 0; i < sampler->event_count; i++)
+		demand += sampler->events[i].source == PMK_SOURCE_CORES;
+	probe = pmk_host_probe_of(sampler->host, pmu);
+	return probe->has_counter_count && demand > PMK_MAX(probe->counters, 1);
+}
+
+/* The time of the cgroup's clock, less the event's wait for a counter. */
+static uint64_t running_in_cgroup(struct gathering *gathering, const struct pmk_stream *stream,
+				  struct pmk_reading reading)
+{
+	if (!pmk_mend_cgroup_times(&reading, gathering->clock))
+		gathering->may_have_waited |= is_crowded(gathering->sampler, stream);
+	return pmk_excess(gathering->clock.value, reading.enabled_ns - reading.running_ns);
+}
+
 static int read_stream(struct gathering *gathering, const struct pmk_stream *stream)
 {
 	const pmk_sampler *sampler = gathering->sampler;
+	bool in_cgroups = sampler->cgroups.count;
 	struct pmk_stream_reading reading;
 	struct pmk_cpu_evidence *cpu;
 	int error = pmk_read_stream(sampler, stream, &reading);
@@ -36,14 +64,16 @@ static int read_stream(struct gathering *gathering, const struct pmk_stream *str
 		return error;
 	if (stream->event == PMK_TRACKER) {
 		gathering->summary->lost_records += reading.lost;
+		gathering->clock = reading.counter;
 		for (size_t i = 0; stream->keeps_time && i < sampler->event_count; i++)
 			evidence_on(gathering, i, stream->buffer)->target_ns +=
-				reading.counter.running_ns;
+				in_cgroups ? reading.counter.value : reading.counter.running_ns;
 		return 0;
 	}
 	cpu = evidence_on(gathering, stream->event, stream->buffer);
 	cpu->count += reading.counter.value;
-	cpu->running_ns += reading.counter.running_ns;
+	cpu->running_ns += in_cgroups ? running_in_cgroup(gathering, stream, reading.counter)
+				      : reading.counter.running_ns;
 	cpu->delivery.lost += reading.lost;
 	return 0;
 }
@@ -123,6 +153,8 @@ static void audit_event(const struct gathering *gathering, size_t index,
 	if (gathering->summary->lost_records && sampler->observer.see)
 		pmk_add_flaw(&sampler->summary_arena, sampled, records_lost);
 	pmk_add_flaw(&sampler->summary_arena, sampled, sampler->hotplug);
+	if (gathering->may_have_waited && event->source == PMK_SOURCE_CORES)
+		pmk_add_flaw(&sampler->summary_arena, sampled, pmk_cgroup_untimed);
 	if (gathering->lost_cgroup)
 		pmk_add_flaw(&sampler->summary_arena, sampled, pmk_cgroup_removed);
 }

@@ -21,6 +21,8 @@ def big_little():
         "shares": stat(f"{USER} -G a,idle sh -c '{BOTH}; workload 16000000'"),
         "each CPU": stat(f"{USER} -A -G a,idle {BOTH}"),
         "metrics": f"pmukit stat -G a {USER} -M ipc --prometheus -o - {BOTH}",
+        "nested": f"pmukit stat -A -G a/b,idle,a {USER} --prometheus -o - "
+                  f"sh -c '{BOTH}; inside a/b workload cpu=0 16000000 cpu=1 40000000'",
         "offline": stat(f"-e '{{instructions:u,cycles:u}}' -A -G a sh -c '{BOTH}; echo 0 >{CPU1}'"),
         "comes and goes": f"""pmukit stat -G a {USER} -I 200 --prometheus -o m.prom &
             pages m.prom 1
@@ -41,6 +43,8 @@ def one_cluster():
         "set up": SET_UP,
         "seen": "taskset 1 " + stat(f"{USER} -G a inside a workload 8000000"),
         "half seen": stat(f"{USER} -G a {BOTH}"),
+        "half sampled": f"pmukit record -q -e cycles:u -c 100000 -G / {BOTH} && "
+                        "pmukit report --json",
         "metrics": f"pmukit stat -a {USER} --prometheus -o - workload cpu=0 8000000",
         "woken": f"echo 0 >{CPU1}; " + stat(
             f"{USER} sh -c 'echo 1 >{CPU1}; taskset 1 workload 8000000 cpu=1 24000000; "
@@ -73,6 +77,12 @@ def test_core_types_are_labels_with_no_total_beside_them(big_little):
     assert promtool_complaints(page.text) == ""
 
 
+def test_an_inner_cgroup_is_taken_from_the_outer_one_on_the_same_cpu(big_little):
+    page, = pages_of(big_little["nested"])
+    assert [page.total(cgroup=cgroup, cpu=cpu) for cgroup in ("/a", "/a/b") for cpu in "01"] == [
+        about(8), about(24), about(16), about(40)]
+
+
 def test_a_group_keeps_its_counts_when_its_cpu_goes_offline(big_little):
     stays, goes = big_little["offline"].check().json()["per_cpu"]
     assert verdict(first(stays)) == ("exact", None)
@@ -100,6 +110,10 @@ def test_a_cpu_without_a_pmu_matters_only_if_the_cgroup_ran_there(one_cluster):
     value = first(one_cluster["half seen"].check().json())
     assert (verdict(value), value["value"]) == (("partial", "cpus-uncovered"), about(8))
     assert value["coverage"] == pytest.approx(0.25, abs=0.12)
+
+
+def test_a_profile_of_a_cgroup_owns_up_to_a_cpu_without_a_pmu(one_cluster):
+    assert verdict(one_cluster["half sampled"].check().json()) == ("partial", "cpus-uncovered")
 
 
 def test_a_core_type_without_a_pmu_has_a_status_and_no_count(one_cluster):
