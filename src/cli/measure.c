@@ -8,7 +8,7 @@
 #include "cli/escape.h"
 #include "count/counters.h"
 #include "machine/threads.h"
-#include "result/build.h"
+#include "result/merge.h"
 
 #include <unistd.h>
 
@@ -17,6 +17,11 @@
 
 static const struct pmk_verdict pass_not_run = {
 	PMK_NOT_COUNTED, "pass-not-run", "its run did not happen, as an earlier one was cut short"
+};
+
+static const struct pmk_verdict part_not_run = {
+	PMK_NOT_COUNTED, "pass-not-run",
+	"this CPU or thread was no longer there for the run that counts this event"
 };
 
 static const struct pmk_verdict reopened = {
@@ -237,38 +242,42 @@ static int run_once(struct run *run, unsigned int pass, struct pmk_result **resu
 	return error;
 }
 
-/* Gives the events of one pass their values from its run; or, with no run, says why not. */
+/* One of the later runs. Its result is NULL if it did not happen. */
+struct pass {
+	unsigned int number;
+	const struct pmk_result *result;
+};
+
+/* Gives the events of one pass their values from its run; or, with none, says why not. */
 static void take_pass(struct pmk_result *result, struct pmk_scope *into,
-		      const struct pmk_scope *from, const pmk_counters *counters, unsigned int pass,
-		      bool is_part)
+		      const struct pmk_scope *from, const pmk_counters *counters, struct pass pass)
 {
 	size_t next = 0;
 
 	for (size_t i = 0; i < counters->event_count; i++) {
-		if (is_part && counters->events[i].source == PMK_SOURCE_SHARED)
+		if (into != result->total && counters->events[i].source == PMK_SOURCE_SHARED)
 			continue;
-		if (counters->plan.passes[i] == pass && from) {
+		if (counters->plan.passes[i] == pass.number && from) {
 			pmk_value_copy(result, into->events[next], from->events[next]);
-		} else if (counters->plan.passes[i] == pass) {
+		} else if (counters->plan.passes[i] == pass.number) {
 			into->events[next]->core_type_count = 0;
-			pmk_value_conclude(result, into->events[next], pass_not_run);
+			pmk_value_conclude(result, into->events[next],
+					   pass.result ? part_not_run : pass_not_run);
 		}
 		next++;
 	}
 }
 
-static void merge_pass(struct pmk_result *result, const struct pmk_result *other,
-		       const pmk_counters *counters, unsigned int pass)
+static void merge_pass(struct pmk_result *result, const pmk_counters *counters, struct pass pass)
 {
+	const struct pmk_scope *other = pass.result ? pass.result->total : NULL;
 	struct pmk_scope *total = result->total;
 
-	take_pass(result, total, other ? other->total : NULL, counters, pass, false);
+	take_pass(result, total, other, counters, pass);
 	for (size_t i = 0; i < total->part_count; i++)
 		take_pass(result, total->parts[i],
-			  other && other->total->part_count == total->part_count
-				  ? other->total->parts[i]
-				  : NULL,
-			  counters, pass, true);
+			  other ? pmk_scope_find_part(other, total->parts[i]) : NULL, counters,
+			  pass);
 }
 
 static bool have_same_passes(const pmk_counters *a, const pmk_counters *b)
@@ -296,7 +305,8 @@ static int run_later_passes(const struct run *first, struct pmk_result *result,
 					ending->wait_status == first_status &&
 					have_same_passes(first->counters, run.counters);
 		}
-		merge_pass(result, is_comparable ? other : NULL, first->counters, pass);
+		merge_pass(result, first->counters,
+			   (struct pass){ pass, is_comparable ? other : NULL });
 		pmk_result_free(other);
 		pmk_close(run.counters);
 	}

@@ -151,7 +151,7 @@ static bool is_same_part(const struct pmk_scope *a, const struct pmk_scope *b)
 	       (!a->cgroup || !b->cgroup || strcmp(a->cgroup, b->cgroup) == 0);
 }
 
-static struct pmk_scope *find_part(const struct pmk_scope *total, const struct pmk_scope *like)
+struct pmk_scope *pmk_scope_find_part(const struct pmk_scope *total, const struct pmk_scope *like)
 {
 	for (size_t i = 0; i < total->part_count; i++)
 		if (is_same_part(total->parts[i], like))
@@ -164,7 +164,7 @@ static void add_total(struct pmk_result *result, const struct pmk_scope *total)
 {
 	pmk_scope_add(result, result->total, total);
 	for (size_t i = 0; i < total->part_count; i++) {
-		struct pmk_scope *sum = find_part(result->total, total->parts[i]);
+		struct pmk_scope *sum = pmk_scope_find_part(result->total, total->parts[i]);
 
 		if (!sum)
 			sum = add_part_like(result, result->total, total->parts[i]);
@@ -233,7 +233,7 @@ static void record_run(struct pmk_result *result, struct pmk_scope *mean,
 static void doubt_absent_part(struct pmk_result *result, struct pmk_scope *part,
 			      const struct pmk_scope *total)
 {
-	if (find_part(total, part))
+	if (pmk_scope_find_part(total, part))
 		return;
 	for (size_t i = 0; i < part->event_count; i++) {
 		const struct pmk_value *whole =

@@ -11,6 +11,9 @@
  */
 void pmk_scope_add(struct pmk_result *result, struct pmk_scope *sum, const struct pmk_scope *other);
 
+/* The part for the same CPU, thread and cgroup as a part of another run; or NULL. */
+struct pmk_scope *pmk_scope_find_part(const struct pmk_scope *total, const struct pmk_scope *like);
+
 /* Adds the regions and warnings of another process. Its threads stay apart. */
 void pmk_result_add_regions(struct pmk_result *result, const struct pmk_result *other);
 

@@ -10,6 +10,7 @@ from support.lab import run_batch
 
 OFF, ON = (f"echo {state} >/sys/devices/system/cpu/cpu1/online" for state in (0, 1))
 RECORD = "pmukit record -q -e cycles:u -c 100000"
+NINE = ",".join(["instructions:u"] * 9)
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +22,8 @@ def upset():
         "few descriptors": "prlimit --nofile=5 pmukit info",
         "off and back": f"{RECORD} -C 1 sh -c 'taskset 2 workload 1000000; {OFF}; {ON}'",
         "on and off": f"{OFF}; pmukit stat -a -e cycles --json -o - sh -c '{ON}; {OFF}'",
+        "off between passes": f"{ON}; pmukit stat -a -A --exact -e {NINE} --json -o - "
+                              f"sh -c '{OFF}'",
     }, "--cpus 2", [paths.program("stress"), paths.program("workload")])
 
 
@@ -50,6 +53,13 @@ def test_a_lack_of_descriptors_is_not_taken_for_an_answer(upset):
 def test_a_cpu_that_is_as_it_was_by_the_end_is_still_noticed(upset):
     assert "[cpus-changed]" in upset["off and back"].check().stderr
     assert first(upset["on and off"].check().json())["reason_id"] == "cpus-changed"
+
+
+def test_a_later_pass_has_values_for_the_cpus_that_stayed(upset):
+    stayed, went = (cpu["events"][-1] for cpu in
+                    upset["off between passes"].check().json()["per_cpu"])
+    assert stayed["status"] == "exact" and stayed["value"] > 0
+    assert went["reason_id"] == "pass-not-run" and "no longer there" in went["reason"]
 
 
 def test_a_limit_on_file_size_is_an_error_that_leaves_the_old_file_alone(tmp_path):
