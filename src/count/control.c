@@ -135,6 +135,8 @@ static int move_zero(pmk_counters *counters, struct pmk_reading *readings)
 		return error;
 	for (size_t i = 0; i < pmk_reading_count(counters); i++)
 		counters->counters[i].zero = readings[i];
+	pmk_check_cgroups(counters);
+	counters->reset_ns = pmk_now_ns();
 	counters->zero_elapsed_ns += pmk_elapsed_ns(counters);
 	counters->zero_late_polls = atomic_load(&counters->late_polls);
 	pmk_registers_forget(counters);

@@ -79,6 +79,7 @@ struct pmk_counters {
 	uint64_t started_ns;
 	uint64_t stopped_total_ns; /* the elapsed time when last stopped */
 	uint64_t zero_elapsed_ns;
+	uint64_t reset_ns; /* the pmk_now_ns() of the last reset, or 0 */
 
 	atomic_uint late_polls;
 	unsigned int zero_late_polls;

@@ -55,6 +55,7 @@ static pmk_snapshot *snapshot_of_zero(const pmk_counters *counters)
 
 	if (!zero)
 		return NULL;
+	zero->taken_ns = counters->reset_ns;
 	zero->elapsed_ns = counters->zero_elapsed_ns;
 	zero->late_polls = counters->zero_late_polls;
 	for (size_t i = 0; i < pmk_reading_count(counters); i++)

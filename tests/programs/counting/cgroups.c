@@ -3,6 +3,8 @@
 #include "scenario.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static void work_in(const char *list_of_processes, uint64_t length)
 {
@@ -37,4 +39,21 @@ static void count_cgroups(void)
 	state("of_a_thread", pmk_open(&counters, "cycles", &options));
 }
 
-const struct scenario cgroup_scenarios[] = { { "cgroups", count_cgroups }, { 0 } };
+static void reset_after_removal(void)
+{
+	const char *path = "/sys/fs/cgroup/brief";
+	pmk_counters *counters;
+
+	must(mkdir(path, 0755));
+	counters = open_events("instructions:u", (struct pmk_options){ .target = PMK_TARGET_CPUS,
+								       .cgroups = &path,
+								       .cgroup_count = 1 });
+	must(rmdir(path));
+	must(pmk_reset(counters));
+	state_totals("totals", counters);
+	pmk_close(counters);
+}
+
+const struct scenario cgroup_scenarios[] = { { "cgroups", count_cgroups },
+					     { "reset-after-removal", reset_after_removal },
+					     { 0 } };
