@@ -41,6 +41,24 @@ static int publish(struct cli_textfile *textfile, const char *text, bool is_last
 	return 0;
 }
 
+/* Nobody reads the file by eye, and it has only a reason's id. Said once, until values return. */
+static void tell_of_no_value(struct cli_textfile *textfile, const struct pmk_scope *total)
+{
+	bool lacks_value = false;
+
+	for (size_t i = 0; i < total->event_count; i++) {
+		const struct pmk_value *value = total->events[i];
+
+		if (pmk_status_has_value(value->status))
+			continue;
+		if (!textfile->lacks_value)
+			fprintf(stderr, "pmukit: %s has no value: %s [%s]\n", value->name,
+				value->reason, value->reason_id);
+		lacks_value = true;
+	}
+	textfile->lacks_value = lacks_value;
+}
+
 int cli_textfile_write(struct cli_textfile *textfile, const struct cli_stat_report *report,
 		       const struct pmk_result *result, uint64_t interval_end_ns)
 {
@@ -54,6 +72,7 @@ int cli_textfile_write(struct cli_textfile *textfile, const struct cli_stat_repo
 
 	if (!textfile->path)
 		return cli_prometheus_write(&textfile->totals, &page, report->stream);
+	tell_of_no_value(textfile, result->total);
 	error = pmk_blob_open(&text);
 	if (error)
 		return error;

@@ -11,6 +11,7 @@ struct cli_textfile {
 	const char *path; /* NULL: the pages go to the report's stream, one after another */
 	struct cli_series_set totals;
 	bool is_failing;
+	bool lacks_value; /* for some event of the last page */
 };
 
 /* Like a cli_stat_writer. A file that cannot be written is an error only at the end. */

@@ -41,6 +41,7 @@ COMMANDS = {
     "empty": "pmukit stat -G a,,other true",
     "unprivileged": f"su user -c '{stat(f'{USER} -G a true')}'",
     "library": "scenario cgroups",
+    "reset": "scenario reset-after-removal",
     "record": "pmukit record -q -e cycles:u -c 100000 -G a,a/b -- "
               "sh -c 'inside a/b hot; workload 20000000' && pmukit report --json",
 
@@ -51,6 +52,7 @@ COMMANDS = {
                     "inside a/b workload 1000000",
     "once": f"umask 077; rm m.prom; pmukit stat -a {USER},instructions:u,r3,task-clock "
             f"-M 'ipc,topdown' {FILE} workload 8000000; cat m.prom; stat -c %a m.prom >&2",
+    "no right": "su user -c 'pmukit stat -a -e cycles -I 100 --prometheus -o /tmp/m.prom sleep 1'",
     "odd names": f"cd {CGROUPS}; mkdir '{ODD}' \"$(printf 'x\\377')\"; "
                  f"pmukit stat -G '{ODD}' -G x* {USER} --prometheus -o - true",
     # A rival takes the counters for a while.
@@ -191,6 +193,10 @@ def test_the_library_counts_cgroups(seen):
     assert (stated["after_reset"], stated["missing"], stated["of_a_thread"]) == (0, -3, -22)
 
 
+def test_a_cgroup_that_went_before_the_reset_has_no_value(seen):
+    assert_no_value(first(seen["reset"].check().json()["totals"]), "not-counted", "cgroup-missing")
+
+
 def test_record_samples_a_cgroup_once_and_nothing_else(seen):
     report = seen["record"].check().json()
     symbols = {row["name"]: row["samples"] for row in report["symbols"]}
@@ -226,7 +232,12 @@ def test_twins_metrics_and_the_mode_of_a_new_file(seen):
     assert page.total("pmukit_metric_value", metric="ipc",
                       core_type="Cortex-A76") == pytest.approx(1, rel=0.1)
     assert page.total("pmukit_running", file="m.prom") == 0
-    assert seen["once"].stderr.split() == ["644"]
+    assert seen["once"].stderr.splitlines()[-1] == "644"
+
+
+def test_a_file_without_values_is_explained_once(seen):
+    line, = seen["no right"].check().stderr.splitlines()
+    assert line.startswith("pmukit: cycles has no value: ") and "perf_event_paranoid" in line
 
 
 def test_odd_names_stay_text(seen):
