@@ -167,15 +167,24 @@ static void add_readings(struct writer *writer, const struct pmk_scope *scope, s
 	}
 }
 
+/* Parts go cgroup by cgroup, and each cgroup has the same CPUs in the same order. */
+static size_t parts_of_one_cgroup(const struct pmk_scope *total)
+{
+	size_t count = 1;
+
+	while (count < total->part_count && total->parts[count]->cpu != total->parts[0]->cpu)
+		count++;
+	return count;
+}
+
 /* The nearest cgroup around a part's own, on the same CPUs; or the part itself. */
-static size_t outer_part(const struct pmk_scope *total, size_t index)
+static size_t outer_part(const struct pmk_scope *total, size_t index, size_t step)
 {
 	struct pmk_scope *const *parts = total->parts;
 	size_t outer = index;
 
-	for (size_t i = 0; parts[index]->cgroup && i < total->part_count; i++)
-		if (parts[i]->cpu == parts[index]->cpu &&
-		    pmk_cgroup_is_inside(parts[index]->cgroup, parts[i]->cgroup) &&
+	for (size_t i = index % step; parts[index]->cgroup && i < total->part_count; i += step)
+		if (pmk_cgroup_is_inside(parts[index]->cgroup, parts[i]->cgroup) &&
 		    (outer == index ||
 		     pmk_cgroup_is_inside(parts[i]->cgroup, parts[outer]->cgroup)))
 			outer = i;
@@ -185,6 +194,7 @@ static size_t outer_part(const struct pmk_scope *total, size_t index)
 static int gather_readings(struct writer *writer, const struct pmk_scope *total)
 {
 	size_t *starts = pmk_arena_alloc(&writer->arena, total->part_count + 1, sizeof(*starts));
+	size_t step = parts_of_one_cgroup(total);
 
 	if (!starts)
 		return pmk_out_of_memory();
@@ -197,7 +207,7 @@ static int gather_readings(struct writer *writer, const struct pmk_scope *total)
 		if (!cli_is_in_parts(total, i))
 			add_readings(writer, total, i);
 	for (size_t i = 0; i < total->part_count && !writer->arena.failed; i++) {
-		size_t outer = outer_part(total, i);
+		size_t outer = outer_part(total, i, step);
 
 		for (size_t j = 0; outer != i && j < starts[i + 1] - starts[i]; j++)
 			writer->readings[starts[i] + j].outer =
