@@ -2,6 +2,7 @@
 import json
 import os
 import pwd
+import re
 import shlex
 import subprocess
 import tempfile
@@ -41,6 +42,11 @@ def test_install_upgrade_and_uninstall(tmp_path):
     assert files_under(prefix) >= NATIVE | LAB | PAGES_OF_MANUAL
     assert [path for path in prefix.glob("*/**/*") if not path.stat().st_mode & 0o004] == []
     assert run(prefix / "bin/pmukit", "--version").split()[1] == VERSION
+
+    manual = prefix / "share/doc/pmukit"
+    links = {link for page in (ROOT / "docs").iterdir()
+             for link in re.findall(r"\]\(([^#):]+)[#)]", (manual / page.name).read_text())}
+    assert links and [link for link in links if not (manual / link).exists()] == []
 
     make("install", "LAB=no", *where)
     assert files_under(prefix) >= NATIVE and "bin/pmukit-lab" not in files_under(prefix)
