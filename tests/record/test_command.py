@@ -35,8 +35,10 @@ COMMANDS = {
     "crash": f"{RECORD} hot 8000000 crash",
     "interrupted": f"{RECORD} hot 8000000 linger & {UNTIL_DONE}; kill -INT $!; wait $!",
     "killed": f"{RECORD} hot 8000000 linger & {UNTIL_DONE}; sleep 0.5; kill -KILL $!; wait $!",
+    # A recorder that waited for the CPU would lose samples too, from so small a buffer.
     "disk_full": """mkdir small; mount -t tmpfs -o size=32k none small
-        pmukit record -e cycles:u -c 20000 -m 4 -o small/p sh -c 'hot 40000000; echo ended'
+        chrt -R -f 1 pmukit record -e cycles:u -c 20000 -m 4 -o small/p \
+            sh -c 'hot 40000000; echo ended'
         status=$?; cp small/p perf.data; umount small; exit $status""",
     "size_limit": "ulimit -f 16; pmukit record -e cycles:u -c 20000 hot",
     "again": f"""echo earlier >perf.data; {RECORD} -q nosuch; echo $?; ls
