@@ -140,10 +140,12 @@ def test_csv_has_perfs_columns_and_keeps_names_as_text():
 
 
 def test_watching_a_process_ends_with_it():
-    with subprocess.Popen(["sleep", "0.5"]) as sleeper:
-        done = stat("--json", "-p", str(sleeper.pid))
-    assert done.returncode == 0
-    assert json.loads(done.stderr)["command"] == []
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as watched:
+        process = start("--json", "-I", "10", "-o", "-", "-p", str(watched.pid))
+        watched.stdin.close()
+        last_line = process.communicate(timeout=30)[0].splitlines()[-1]
+    assert process.returncode == 0
+    assert json.loads(last_line)["command"] == []
 
 
 def test_intervals_reach_their_file_while_they_run_and_stop_on_a_signal(tmp_path):

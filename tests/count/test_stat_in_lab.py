@@ -41,7 +41,7 @@ def seen():
         "no children": stat(f"--no-inherit -e instructions:u {FAMILY}"),
         "attach": attach("-e instructions:u -p $pid"),
         "attach existing": attach("-e instructions:u -p $pid --no-inherit --per-thread"),
-        "attach thread": attach("-e instructions:u -t $((pid + 1))"),
+        "attach thread": attach("-e instructions:u -t $(ls /proc/$pid/task | sort -n | tail -n 1)"),
         "multiplexed": stat(f"--strict -e {NINE} workload 200000000"),
         "exact": stat(f"--strict --exact -e {NINE} workload 8000000"),
         "repeat": stat("-r 3 -e instructions:u workload region=8000000"),

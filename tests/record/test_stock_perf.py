@@ -12,10 +12,10 @@ SCRIPT = "perf script -G -F ip,sym"
 COMMANDS = {
     "migrating": f"{RECORD} hot 8000000 migrate",
     "stacks": f"{RECORD} -g hot",
-    "attached": f"""hot 8000000 wait & target=$!; sleep 0.1
-        (sleep 0.1; kill -USR1 $target) & {RECORD} -p $target""",
+    "attached": f"""hot 8000000 wait & target=$!; sleep 1
+        (sleep 1; kill -USR1 $target) & {RECORD} -p $target""",
     "killed": f"""{RECORD} hot 8000000 linger &
-        until [ -e done ]; do sleep 0.1; done; sleep 0.5; kill -KILL $!""",
+        until [ -e done ]; do sleep 0.1; done; sleep 1; kill -KILL $!""",
     "disk_full": """mkdir small; mount -t tmpfs -o size=32k none small
         pmukit record -e cycles:u -c 20000 -o small/p hot 20000000 2>/dev/null
         cp small/p perf.data; umount small""",
