@@ -16,7 +16,7 @@ enum {
 };
 
 static long rounds, cpu_count;
-static bool takes_turns;
+static bool takes_turns, may_fork;
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 static pthread_barrier_t all_there;
 static atomic_long forks, good_children;
@@ -70,7 +70,7 @@ static void take_round(long number, long round)
 	snprintf(name, sizeof(name), "round %ld", round);
 	PMK_REGION_BEGIN(name);
 	PMK_REGION_END(name);
-	if (round == number % rounds && number % 4 == 0)
+	if (may_fork && round == number % rounds && number % 4 == 0)
 		fork_a_child();
 }
 
@@ -142,6 +142,7 @@ static void run_crowd(void)
 {
 	rounds = setting("STRESS_ROUNDS", 20);
 	cpu_count = setting("STRESS_CPUS", 1);
+	may_fork = setting("STRESS_FORKS", 1);
 	pthread_barrier_init(&all_there, NULL, THREADS);
 	for (int i = 0; i < GENERATIONS; i++)
 		run_generation();
