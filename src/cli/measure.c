@@ -19,6 +19,11 @@ static const struct pmk_verdict pass_not_run = {
 	PMK_NOT_COUNTED, "pass-not-run", "its run did not happen, as an earlier one was cut short"
 };
 
+static const struct pmk_verdict passes_changed = {
+	PMK_NOT_COUNTED, "pass-not-run",
+	"the number of free counters changed between runs, so its run counted other events"
+};
+
 static const struct pmk_verdict part_not_run = {
 	PMK_NOT_COUNTED, "pass-not-run",
 	"this CPU or thread was no longer there for the run that counts this event"
@@ -242,10 +247,11 @@ static int run_once(struct run *run, unsigned int pass, struct pmk_result **resu
 	return error;
 }
 
-/* One of the later runs. Its result is NULL if it did not happen. */
+/* One of the later runs. */
 struct pass {
 	unsigned int number;
-	const struct pmk_result *result;
+	const struct pmk_result *result; /* NULL if it is of no use */
+	struct pmk_verdict absence;	 /* of what it has no value for */
 };
 
 /* Gives the events of one pass their values from its run; or, with none, says why not. */
@@ -261,8 +267,7 @@ static void take_pass(struct pmk_result *result, struct pmk_scope *into,
 			pmk_value_copy(result, into->events[next], from->events[next]);
 		} else if (counters->plan.passes[i] == pass.number) {
 			into->events[next]->core_type_count = 0;
-			pmk_value_conclude(result, into->events[next],
-					   pass.result ? part_not_run : pass_not_run);
+			pmk_value_conclude(result, into->events[next], pass.absence);
 		}
 		next++;
 	}
@@ -297,16 +302,16 @@ static int run_later_passes(const struct run *first, struct pmk_result *result,
 	for (unsigned int pass = 1; pass < first->counters->plan.pass_count && !error; pass++) {
 		struct run run = { .measurement = first->measurement };
 		struct pmk_result *other = NULL;
-		bool is_comparable = false;
+		struct pass taken = { pass, NULL, pass_not_run };
 
-		if (!cli_was_interrupted() && ending->wait_status == first_status) {
+		if (!cli_was_interrupted() && ending->wait_status == first_status)
 			error = run_once(&run, pass, &other, ending);
-			is_comparable = !error && !cli_was_interrupted() &&
-					ending->wait_status == first_status &&
-					have_same_passes(first->counters, run.counters);
-		}
-		merge_pass(result, first->counters,
-			   (struct pass){ pass, is_comparable ? other : NULL });
+		if (other && !error && !cli_was_interrupted() &&
+		    ending->wait_status == first_status)
+			taken = have_same_passes(first->counters, run.counters)
+					? (struct pass){ pass, other, part_not_run }
+					: (struct pass){ pass, NULL, passes_changed };
+		merge_pass(result, first->counters, taken);
 		pmk_result_free(other);
 		pmk_close(run.counters);
 	}

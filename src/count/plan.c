@@ -134,6 +134,14 @@ static void refuse_if_too_large(const struct planner *planner, struct unit unit,
 				(struct pmk_verdict){ PMK_NOT_COUNTED, "group-too-large", reason };
 }
 
+static bool is_offline(const struct pmk_machine *machine, size_t cluster)
+{
+	struct pmk_cpuset online =
+		pmk_cpuset_and(&machine->clusters[cluster].cpus, &machine->online);
+
+	return pmk_cpuset_is_empty(&online);
+}
+
 static bool fits_in_pass(const struct planner *planner, struct unit unit, unsigned int pass)
 {
 	for (size_t cluster = 0; cluster < planner->request->machine->cluster_count; cluster++) {
@@ -144,7 +152,8 @@ static bool fits_in_pass(const struct planner *planner, struct unit unit, unsign
 		int room = probe->has_free_count ? probe->free_counters : probe->counters;
 
 		add_demand(planner, unit, cluster, &after);
-		if (after.counters > room && before.counters && after.counters > before.counters)
+		if (after.counters > room && before.counters && after.counters > before.counters &&
+		    !is_offline(planner->request->machine, cluster))
 			return false;
 	}
 	return true;

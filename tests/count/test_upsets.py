@@ -24,7 +24,7 @@ def upset():
         "on and off": f"{OFF}; pmukit stat -a -e cycles --json -o - sh -c '{ON}; {OFF}'",
         "off between passes": f"{ON}; pmukit stat -a -A --exact -e {NINE} --json -o - "
                               f"sh -c '{OFF}'",
-    }, "--cpus 2", [paths.program("stress"), paths.program("workload")])
+    }, "--board big-little", [paths.program("stress"), paths.program("workload")])
 
 
 def test_counts_go_on_when_user_access_is_switched_off_and_on(upset):
