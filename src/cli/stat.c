@@ -188,7 +188,7 @@ static int run(struct stat_command *command)
 	if (!error && command->output.stream)
 		error = pmk_output_commit(&command->output);
 	pmk_output_discard(&command->output);
-	cli_series_free(&command->textfile.totals);
+	cli_textfile_free(&command->textfile);
 	pmk_machine_metrics_close(&command->metrics);
 	return error;
 }

@@ -8,6 +8,7 @@
 #include "profile/blob.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* The temporary name ends in .tmp, and the collector reads only names that end in .prom. */
@@ -41,22 +42,34 @@ static int publish(struct cli_textfile *textfile, const char *text, bool is_last
 	return 0;
 }
 
-/* Nobody reads the file by eye, and it has only a reason's id. Said once, until values return. */
+static void tell_once(struct cli_textfile *textfile, const struct pmk_value *value,
+		      const char *cgroup)
+{
+	char line[1024], *kept;
+
+	snprintf(line, sizeof(line), "%s has no value%s%s: %s [%s]", value->name,
+		 cgroup ? " in " : "", cgroup ? cgroup : "", value->reason, value->reason_id);
+	if (pmk_names_find(&textfile->told, line))
+		return;
+	kept = pmk_arena_copy(&textfile->arena, line);
+	if (!textfile->arena.failed && pmk_names_add(&textfile->told, kept, kept) == 0)
+		fprintf(stderr, "pmukit: %s\n", line);
+}
+
+/* Nobody reads the file by eye, and it has only the ids of reasons. */
 static void tell_of_no_value(struct cli_textfile *textfile, const struct pmk_scope *total)
 {
-	bool lacks_value = false;
+	for (size_t i = 0; i < total->event_count; i++)
+		if (!pmk_status_has_value(total->events[i]->status))
+			tell_once(textfile, total->events[i], NULL);
+	for (size_t i = 0; i < total->part_count; i++) {
+		const struct pmk_scope *part = total->parts[i];
 
-	for (size_t i = 0; i < total->event_count; i++) {
-		const struct pmk_value *value = total->events[i];
-
-		if (pmk_status_has_value(value->status))
-			continue;
-		if (!textfile->lacks_value)
-			fprintf(stderr, "pmukit: %s has no value: %s [%s]\n", value->name,
-				value->reason, value->reason_id);
-		lacks_value = true;
+		for (size_t j = 0; part->cgroup && j < part->event_count; j++)
+			if (!pmk_status_has_value(part->events[j]->status) &&
+			    strcmp(part->events[j]->reason_id, "cgroup-missing") == 0)
+				tell_once(textfile, part->events[j], part->cgroup);
 	}
-	textfile->lacks_value = lacks_value;
 }
 
 int cli_textfile_write(struct cli_textfile *textfile, const struct cli_stat_report *report,
@@ -82,4 +95,11 @@ int cli_textfile_write(struct cli_textfile *textfile, const struct cli_stat_repo
 		error = publish(textfile, text.bytes, page.is_last);
 	free(text.bytes);
 	return error;
+}
+
+void cli_textfile_free(struct cli_textfile *textfile)
+{
+	cli_series_free(&textfile->totals);
+	pmk_names_free(&textfile->told);
+	pmk_arena_free(&textfile->arena);
 }

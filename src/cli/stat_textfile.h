@@ -3,6 +3,7 @@
 #ifndef PMUKIT_CLI_STAT_TEXTFILE_H
 #define PMUKIT_CLI_STAT_TEXTFILE_H
 
+#include "base/names.h"
 #include "cli/stat_output.h"
 #include "cli/stat_series.h"
 
@@ -11,11 +12,14 @@ struct cli_textfile {
 	const char *path; /* NULL: the pages go to the report's stream, one after another */
 	struct cli_series_set totals;
 	bool is_failing;
-	bool lacks_value; /* for some event of the last page */
+	struct pmk_names told; /* the lines about missing values that have been printed */
+	struct pmk_arena arena;
 };
 
 /* Like a cli_stat_writer. A file that cannot be written is an error only at the end. */
 int cli_textfile_write(struct cli_textfile *textfile, const struct cli_stat_report *report,
 		       const struct pmk_result *result, uint64_t interval_end_ns);
+
+void cli_textfile_free(struct cli_textfile *textfile);
 
 #endif

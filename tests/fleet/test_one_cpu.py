@@ -238,6 +238,7 @@ def test_twins_metrics_and_the_mode_of_a_new_file(seen):
 def test_a_file_without_values_is_explained_once(seen):
     line, = seen["no right"].check().stderr.splitlines()
     assert line.startswith("pmukit: cycles has no value: ") and "perf_event_paranoid" in line
+    assert seen["restarts"].stderr.count("instructions:u has no value in /gone: ") == 1
 
 
 def test_odd_names_stay_text(seen):
