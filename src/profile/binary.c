@@ -190,13 +190,28 @@ const struct pmk_symbol *pmk_location_symbol(struct pmk_profile *profile,
 	return pmk_symbols_find(&location->module->binary->symbols, address);
 }
 
+/* libdw would do this itself, but drops a section that it has no memory for without a word. */
+static void decompress_sections(Elf *elf)
+{
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+		if (gelf_getshdr(section, &header) && header.sh_flags & SHF_COMPRESSED &&
+		    elf_compress(section, 0, 0) < 0)
+			pmk_note_shortage(errno);
+}
+
 Dwarf *pmk_binary_dwarf(struct pmk_binary *binary)
 {
+	Elf *elf = binary->debug ? binary->debug : binary->elf;
+
 	if (!binary->elf || binary->has_tried_dwarf)
 		return binary->dwarf;
 	binary->has_tried_dwarf = true;
-	binary->dwarf =
-		dwarf_begin_elf(binary->debug ? binary->debug : binary->elf, DWARF_C_READ, NULL);
+	/* libdw overwrites errno, which may be the only sign that an earlier call ran short. */
+	pmk_note_shortage(errno);
+	decompress_sections(elf);
+	binary->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
 	if (binary->dwarf)
 		dwarf_new_oom_handler(binary->dwarf, pmk_exit_out_of_memory);
 	pmk_note_shortage(errno);

@@ -6,6 +6,7 @@
 #include "profile/unwind.h"
 
 #include "base/shortage.h"
+
 #include <dwarf.h>
 #include <errno.h>
 #include <stdlib.h>
