@@ -7,7 +7,8 @@ from support import paths
 from support.counts import (BIG, MILLION, START_UP, USER_ACCESS, assert_exact, assert_near,
                             assert_no_value, boot, first, stat)
 
-NEVER_PREEMPTED = ("--cpus 2 --append 'isolcpus=1 nowatchdog' "
+# Linux 6.12 lets a starved ordinary task preempt a real-time one, whatever this sysctl says.
+NEVER_PREEMPTED = ("--kernel 6.1 --cpus 2 --append 'isolcpus=1 nowatchdog' "
                    f"--sysctl kernel.sched_rt_runtime_us=-1 {USER_ACCESS}")
 # The emulator has one counter for both CPUs, so the other's ticks and polls add 0.1% to the count.
 POLLING = BIG // 200

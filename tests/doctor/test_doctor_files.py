@@ -149,9 +149,9 @@ def test_what_a_kernel_knows_goes_by_its_version(options, version, compatible, e
 
 
 @pytest.mark.parametrize("saved", [
-    gzip.compress(NO_V3.encode()), "\ufeff" + NO_V3.replace("\n", "\r\n"),
+    gzip.compress(NO_V3.encode(), mtime=0), "\ufeff" + NO_V3.replace("\n", "\r\n"),
     NO_V3.replace("\n", "\r"), "My board\n\n" + NO_V3.replace("=", " = ").lower(),
-    NO_V3.replace(" ", "\u00a0")])
+    NO_V3.replace(" ", "\u00a0")], ids=["gzip", "bom and crlf", "cr", "typed", "no-break spaces"])
 def test_a_configuration_reads_alike_however_it_was_saved(options, saved):
     assert diagnose(*options(board(pmu()), saved)) == diagnose(*options(board(pmu()), NO_V3))
 
@@ -174,8 +174,8 @@ def patched(blob, offset, word):
     ("--kconfig", "CONFIG_ARM=y\nCONFIG_PERF_EV", "line 2"),
     ("--kconfig", "CONFIG_PERF_EVENTS=perhaps\n", "line 1"),
     ("--kconfig", "CONFIG_ARM=y\n# General setup\n", "cut short"),
-    ("--kconfig", gzip.compress(NO_V3.encode())[:-12], "damaged gzip"),
-    ("--kconfig", gzip.compress(b"#" * (9 << 20), 1), "larger than the limit"),
+    ("--kconfig", gzip.compress(NO_V3.encode(), mtime=0)[:-12], "damaged gzip"),
+    ("--kconfig", gzip.compress(b"#" * (9 << 20), 1, mtime=0), "larger than the limit"),
     ("--kconfig", config("x86", "6.12.0"), "not for Arm"),
 ], ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "")
 def test_a_damaged_file_gets_a_clear_error(tmp_path, option, contents, words):

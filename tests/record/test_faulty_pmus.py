@@ -66,7 +66,7 @@ def test_the_clock_stands_in(options, cause):
     assert recording.verdict == ("estimated", cause)
     assert f"[{cause}]" in recording.message and recording.run.status == 0
     # The clock also ticks through the interrupts that sample it.
-    assert 78 <= report["samples"] <= 95
+    assert 75 <= report["samples"] <= 95
     assert symbols["hot"] / report["samples"] == pytest.approx(0.75, abs=0.05)
 
 

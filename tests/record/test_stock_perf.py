@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from support.recording import KNOWN, record_each
+from support.report import our_name
 
 RECORD = f"pmukit record -q {KNOWN}"
 SCRIPT = "perf script -G -F ip,sym"
@@ -35,7 +36,8 @@ def recorded():
 @pytest.mark.parametrize("case", COMMANDS)
 def test_perf_script(recorded, case):
     recording = recorded[case]
-    theirs = Counter(line.split()[1] for line in recording.run.check().stdout.splitlines())
+    theirs = Counter(our_name(line.split()[1])
+                     for line in recording.run.check().stdout.splitlines())
     assert theirs == recording.samples_by("symbols") and theirs["hot"] >= 58
     assert recording.message == ""
 

@@ -7,7 +7,7 @@ import pytest
 
 from support import paths
 from support.lab import run_batch
-from support.report import report, samples_of, stacks_of
+from support.report import our_name, report, samples_of, stacks_of
 
 PERF_REPORT = "perf report --stdio --no-children -g none -n --sort sym -i"
 
@@ -15,7 +15,7 @@ PERF_REPORT = "perf report --stdio --no-children -g none -n --sort sym -i"
 def samples_by_perf(text):
     totals = {}
     for count, name in re.findall(r"^ +[\d.]+% +(\d+) +\[\.\] (.+?)(?:  .*| *)$", text, re.M):
-        name = "[unknown]" if name.startswith("0x") else name
+        name = our_name(name)
         totals[name] = totals.get(name, 0) + int(count)
     return totals
 

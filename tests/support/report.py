@@ -24,6 +24,13 @@ def samples_of(document: Any, table: str = "symbols") -> dict[str, int]:
     return totals
 
 
+def our_name(perfs: str) -> str:
+    """perf makes names up for what has none: an address, or a PLT entry of a static program."""
+    if perfs.startswith("0x"):
+        return "[unknown]"
+    return "[plt]" if perfs.startswith("offset_0x") else perfs
+
+
 def warnings_of(document: Any) -> list[str]:
     return list(document["warning_ids"])
 
