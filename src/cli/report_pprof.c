@@ -286,6 +286,19 @@ static void emit_program(struct encoder *encoder, const struct pmk_profile *prof
 	}
 }
 
+/* gzclose() does not repeat the error of an earlier write, and ends what it has as if whole. */
+static int finish(gzFile file)
+{
+	int status;
+
+	gzerror(file, &status);
+	if (gzclose(file) == Z_OK && status == Z_OK)
+		return 0;
+	if (status == Z_MEM_ERROR)
+		return pmk_out_of_memory();
+	return pmk_fail(errno, "cannot write the profile: %s", strerror(errno));
+}
+
 int cli_report_pprof(const struct cli_report *report)
 {
 	struct encoder encoder = { .file = gzdopen(dup(fileno(report->stream)), "wb") };
@@ -301,7 +314,5 @@ int cli_report_pprof(const struct cli_report *report)
 	pmk_pool_free(&encoder.locations);
 	pmk_pool_free(&encoder.functions);
 	pmk_arena_free(&encoder.arena);
-	if (gzclose(encoder.file) != Z_OK)
-		return pmk_fail(errno, "cannot write the profile: %s", strerror(errno));
-	return 0;
+	return finish(encoder.file);
 }
