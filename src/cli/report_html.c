@@ -2,7 +2,7 @@
 /* pmukit report --html: the page of report_page/, with the profile in it as JSON. */
 #include "cli/report.h"
 
-#include "profile/blob.h"
+#include "base/blob.h"
 #include "profile/tree.h"
 
 #include <stdlib.h>

@@ -2,10 +2,10 @@
 /* A file of Prometheus metrics that is replaced whole. */
 #include "cli/stat_textfile.h"
 
+#include "base/blob.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "cli/stat_prometheus.h"
-#include "profile/blob.h"
 
 #include <stdlib.h>
 #include <string.h>

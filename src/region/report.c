@@ -2,6 +2,7 @@
 /* What the environment asks of regions. */
 #include "region/report.h"
 
+#include "base/blob.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -20,7 +21,7 @@
 #include <unistd.h>
 
 /* Copies, as a program may change its environment before it exits. */
-static char *destination, *collector;
+static const char *destination, *collector;
 static char *first_directory;
 static pid_t first_pid;
 
@@ -74,11 +75,13 @@ const char *pmk_region_events(void)
 	return events ? events : "instructions:u,cycles:u";
 }
 
-static char *copy_of_setting(const char *variable)
+/* Short of memory, the original is better than no report. */
+static const char *copy_of_setting(const char *variable)
 {
 	const char *value = setting(variable);
+	const char *copy = value ? strdup(value) : NULL;
 
-	return value ? strdup(value) : NULL;
+	return copy ? copy : value;
 }
 
 bool pmk_region_report_is_wanted(void)
@@ -96,11 +99,11 @@ static bool is_collector(const struct stat *info, uint64_t inode)
 
 static int open_collector(void)
 {
-	char *rest = collector;
+	char address[64], path[64], *rest = address;
 	uint64_t numbers[3];
 	struct stat info;
-	char path[64];
 
+	snprintf(address, sizeof(address), "%s", collector);
 	for (size_t i = 0; i < 3; i++)
 		if (!rest || !pmk_parse_u64(strsep(&rest, ":"), 10, &numbers[i]))
 			return -1;
@@ -113,25 +116,36 @@ static int open_collector(void)
 	return -1;
 }
 
+static int compose_line(struct pmk_blob *line, const struct pmk_result *result)
+{
+	struct pmk_json json = { .one_line = true };
+	int error = pmk_blob_open(line);
+
+	if (error)
+		return error;
+	json.stream = line->stream;
+	pmk_json_begin_document(&json, "counts");
+	pmk_json_result(&json, result);
+	pmk_json_end_document(&json);
+	return pmk_blob_close(line);
+}
+
+/* Without a result, or the memory to write it out, the collector learns of the loss. */
 static void send_to_collector(const struct pmk_result *result)
 {
+	static const char loss[] =
+		"{\"schema\": 1, \"kind\": \"counts\", \"regions\": [], \"warnings\": "
+		"[\"the regions of a process are missing: it ran out of memory\"]}\n";
+	struct pmk_blob line = { 0 };
 	int fd = open_collector();
-	struct pmk_json json = { .one_line = true };
-	char *line = NULL;
-	size_t length = 0;
+	bool is_whole;
 
 	if (fd < 0)
 		return;
-	json.stream = open_memstream(&line, &length);
-	if (json.stream) {
-		pmk_json_begin_document(&json, "counts");
-		pmk_json_result(&json, result);
-		pmk_json_end_document(&json);
-		/* A short write leaves half a line, which the collector reports. */
-		if (fclose(json.stream) == 0 && line)
-			length = write(fd, line, length);
-	}
-	free(line);
+	is_whole = result && compose_line(&line, result) == 0;
+	/* A short write leaves half a line, which the collector reports. */
+	(void)!write(fd, is_whole ? line.bytes : loss, is_whole ? line.size : strlen(loss));
+	free(line.bytes);
 	close(fd);
 }
 
@@ -183,10 +197,10 @@ void pmk_region_report(void)
 	struct pmk_result *result;
 	int error = pmk_regions_snapshot(&result);
 
-	if (!error && (result->region_count || result->warning_count)) {
+	if (error || result->region_count || result->warning_count) {
 		if (collector)
-			send_to_collector(result);
-		if (destination)
+			send_to_collector(error ? NULL : result);
+		if (destination && !error)
 			error = write_report(result);
 	}
 	/* The user asked for a report, and there is no caller left to tell. */

@@ -4,6 +4,7 @@
 #   allocation   the allocation of that number fails
 #   allocations  it and all later ones fail
 # For these two, STEP is worked out so as to spread at most LAST runs over all allocations.
+# PROGRAM then runs under the command in $UNDER, if that is set, whose allocations do not fail.
 # Values of `as` are counted from the least with which the program starts.
 limit=$1
 value=$2
@@ -11,14 +12,14 @@ step=$3
 last=$4
 command=$5
 
-# shellcheck disable=SC2317
+# shellcheck disable=SC2317,SC2086
 limited() {
 	program=$1
 	shift
 	case $limit:$setting in
-	allocation*:none) STARVE=count "starved_$program" "$@" ;;
-	allocation:*) STARVE=$setting "starved_$program" "$@" ;;
-	allocations:*) STARVE=$setting+ "starved_$program" "$@" ;;
+	allocation*:none) STARVE=count $UNDER "starved_$program" "$@" ;;
+	allocation:*) STARVE=$setting $UNDER "starved_$program" "$@" ;;
+	allocations:*) STARVE=$setting+ $UNDER "starved_$program" "$@" ;;
 	*:none) "$program" "$@" ;;
 	*) prlimit "--$limit=$setting" "$program" "$@" ;;
 	esac

@@ -48,6 +48,15 @@ def counts_are_right(run, _, shortage):
                     or re.search(shortage, value["reason"]) for value in result["events"]))
 
 
+def regions_are_all_there(run, unlimited, shortage):
+    result, truth = json.loads(run.stdout), json.loads(unlimited.stdout)
+    if result["warnings"]:
+        return all(re.search(shortage, warning) for warning in result["warnings"])
+    values = [value for region in result["regions"] for value in region["events"]]
+    return (len(values) == 2 * len(truth["regions"]) > 0
+            and all(is_right(value, MILLION, shortage) for value in values))
+
+
 def profile_is_right(run, _, shortage):
     report = json.loads(run.stdout)
     if report["status"] != "exact":
@@ -154,6 +163,14 @@ def swept(request):
 def test_measuring(swept, name):
     limit, outcomes = swept
     assert_right_or_refused(outcomes[name].check().stdout, limit, MEASURING[name][1])
+
+
+@pytest.mark.parametrize("limit", ["allocation", "allocations"])
+def test_regions_of_a_starved_command_reach_stat_or_a_warning_does(limit):
+    under = "pmukit stat --json -o - -e instructions:u,cycles:u"
+    sweep = f"UNDER='{under}' sweep.sh {limit} 1 1 100000 'limited library_tour names'"
+    output = boot({"sweep": sweep}, USER_ACCESS)["sweep"].check().stdout
+    assert_right_or_refused(output, limit, regions_are_all_there)
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@
 #ifndef PMUKIT_PROFILE_RECORD_WRITER_H
 #define PMUKIT_PROFILE_RECORD_WRITER_H
 
+#include "base/blob.h"
 #include "base/file.h"
-#include "profile/blob.h"
 #include "profile/format.h"
 #include "sample/sampler.h"
 

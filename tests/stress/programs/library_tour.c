@@ -2,6 +2,7 @@
 /*
  * library_tour counters|regions|sampler: measures a million instructions, and prints what the
  * library said, a line each. If a call fails, it prints the library's message and exits with 2.
+ * library_tour names: runs regions enough for a long report, which it leaves to `pmukit stat`.
  */
 #include "known_work.h"
 
@@ -15,7 +16,8 @@
 
 enum {
 	WORK = 1000000,
-	PERIOD = 100000
+	PERIOD = 100000,
+	NAMES = 20
 };
 
 static int must(int outcome)
@@ -78,6 +80,18 @@ static void use_regions(void)
 	pmk_result_free(result);
 }
 
+static void use_names(void)
+{
+	static char names[NAMES][32];
+
+	for (int i = 0; i < NAMES; i++) {
+		snprintf(names[i], sizeof(names[i]), "region %d", i);
+		must(pmk_region_begin(names[i]));
+		run_known_work(WORK);
+		must(pmk_region_end(names[i]));
+	}
+}
+
 static void use_sampler(void)
 {
 	struct pmk_sampling sampling = { .size = sizeof(sampling), .period = PERIOD };
@@ -103,6 +117,8 @@ int main(int argc, char **argv)
 		use_counters();
 	else if (argc == 2 && strcmp(argv[1], "regions") == 0)
 		use_regions();
+	else if (argc == 2 && strcmp(argv[1], "names") == 0)
+		use_names();
 	else if (argc == 2 && strcmp(argv[1], "sampler") == 0)
 		use_sampler();
 	else

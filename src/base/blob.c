@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* A stream into memory. */
-#include "profile/blob.h"
+#include "base/blob.h"
 
 #include "base/error.h"
 

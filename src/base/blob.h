@@ -3,8 +3,8 @@
  * Bytes that are put together in memory through a stream. Unlike glibc's open_memstream(), which
  * drops what it has no room for, this owns up to a lack of memory.
  */
-#ifndef PMUKIT_PROFILE_BLOB_H
-#define PMUKIT_PROFILE_BLOB_H
+#ifndef PMUKIT_BASE_BLOB_H
+#define PMUKIT_BASE_BLOB_H
 
 #include <stdio.h>
 
