@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from man import help_text
-from released.samples import DUMP, METRICS, PROFILES, SAMPLES, SNAPSHOT, STAT
+from released.samples import DUMP, METRICS, PROFILES, SAMPLES, SNAPSHOT, STAT, WITH_PARTS
 from support.install import run
 from support.paths import ROOT, pmukit, program
 
@@ -28,7 +28,7 @@ def fields() -> Iterator[str]:
     for words in (
             [*live, "-r", "2", program("workload", "host"), "region=1000"],
             [*live, "-I", "10", "--per-thread", "-t", os.getpid(), "sleep", "1"],
-            ["metrics", "--from", STAT], ["metrics", "--from", METRICS],
+            *(["metrics", "--from", file] for file in [STAT, METRICS, *WITH_PARTS]),
             ["metrics", "--core", "neoverse-v3", "-M", "topdown", "--from",
              ROOT / "tests/samples/neoverse-v3.csv"],
             ["compare", "--fail-if", "time>50%", METRICS, METRICS],

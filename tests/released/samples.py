@@ -3,10 +3,11 @@ from support.paths import ROOT
 
 STAT = ROOT / "tests/samples/stat-v1.json"
 METRICS = ROOT / "tests/samples/metrics-v1.json"
+WITH_PARTS = [ROOT / "tests/samples/cgroups-v1.json", ROOT / "tests/samples/cpus-v1.json"]
 PROMETHEUS = ROOT / "tests/samples/stat-v1.prom"
 PROFILES = [ROOT / "tests/record/ledger-v1.data", ROOT / "tests/report/ledger-v1.data"]
 DUMP = ROOT / "tests/driver/samples-v1.txt"
 VPMU_STATE = ROOT / "tests/unit/vpmu/state-v1.bin"
 SNAPSHOT = ROOT / "tests/doctor/snapshot-v1"
 
-SAMPLES = [STAT, METRICS, PROMETHEUS, *PROFILES, DUMP, VPMU_STATE, SNAPSHOT]
+SAMPLES = [STAT, METRICS, *WITH_PARTS, PROMETHEUS, *PROFILES, DUMP, VPMU_STATE, SNAPSHOT]

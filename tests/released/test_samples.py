@@ -47,7 +47,8 @@ def test_every_sample_is_listed_and_has_a_checksum():
     assert promises.recorded("samples") == set(promises.samples())
 
 
-@pytest.mark.parametrize("sample", [samples.STAT, samples.METRICS], ids=["stat", "metrics"])
+@pytest.mark.parametrize("sample", [samples.STAT, samples.METRICS, *samples.WITH_PARTS],
+                         ids=lambda sample: sample.stem)
 def test_a_result(sample):
     stored = {name: value for name, value in json.loads(sample.read_text()).items()
               if name not in OF_THE_COMMAND}
