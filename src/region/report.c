@@ -124,9 +124,7 @@ static int compose_line(struct pmk_blob *line, const struct pmk_result *result)
 	if (error)
 		return error;
 	json.stream = line->stream;
-	pmk_json_begin_document(&json, "counts");
-	pmk_json_result(&json, result);
-	pmk_json_end_document(&json);
+	pmk_json_counts_document(&json, result);
 	return pmk_blob_close(line);
 }
 
@@ -197,10 +195,10 @@ void pmk_region_report(void)
 	struct pmk_result *result;
 	int error = pmk_regions_snapshot(&result);
 
-	if (error || result->region_count || result->warning_count) {
+	if (!result || result->region_count || result->warning_count) {
 		if (collector)
-			send_to_collector(error ? NULL : result);
-		if (destination && !error)
+			send_to_collector(result);
+		if (destination && result)
 			error = write_report(result);
 	}
 	/* The user asked for a report, and there is no caller left to tell. */

@@ -145,12 +145,17 @@ void pmk_json_result(struct pmk_json *json, const struct pmk_result *result)
 	pmk_json_end_array(json);
 }
 
+void pmk_json_counts_document(struct pmk_json *json, const struct pmk_result *result)
+{
+	pmk_json_begin_document(json, "counts");
+	pmk_json_result(json, result);
+	pmk_json_end_document(json);
+}
+
 int pmk_result_write_json(const struct pmk_result *result, FILE *stream)
 {
 	struct pmk_json json = { .stream = stream };
 
-	pmk_json_begin_document(&json, "counts");
-	pmk_json_result(&json, result);
-	pmk_json_end_document(&json);
+	pmk_json_counts_document(&json, result);
 	return pmk_flush(stream, "the result");
 }

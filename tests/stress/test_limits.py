@@ -89,14 +89,14 @@ def has_same_verdicts(run, unlimited, shortage):
             <= {finding["id"] for finding in truth["findings"]})
 
 
-STAT = "limited pmukit stat --json -o - -e instructions:u,cycles:u"
+STAT = "pmukit stat --json -o - -e instructions:u,cycles:u"
 RECORD = "pmukit record -q -e cycles:u -c 100000"
 MEASURING = {
     "counters": ("limited library_tour counters", tour_is_right),
     "regions": ("limited library_tour regions", tour_is_right),
     "sampler": ("limited library_tour sampler", tour_is_right),
-    "stat": (f"{STAT} workload region={MILLION}", counts_are_right),
-    "stat -a": (f"{STAT} -a -A workload region={MILLION}", counts_are_right),
+    "stat": (f"limited {STAT} workload region={MILLION}", counts_are_right),
+    "stat -a": (f"limited {STAT} -a -A workload region={MILLION}", counts_are_right),
     "stat --prometheus": ("limited pmukit stat -a -e cycles --prometheus -o p workload && cat p",
                           has_same_words),
     "record": (f"limited {RECORD} hot && pmukit report --json", profile_is_right),
@@ -167,8 +167,7 @@ def test_measuring(swept, name):
 
 @pytest.mark.parametrize("limit", ["allocation", "allocations"])
 def test_regions_of_a_starved_command_reach_stat_or_a_warning_does(limit):
-    under = "pmukit stat --json -o - -e instructions:u,cycles:u"
-    sweep = f"UNDER='{under}' sweep.sh {limit} 1 1 100000 'limited library_tour names'"
+    sweep = f"UNDER='{STAT}' sweep.sh {limit} 1 1 100000 'limited library_tour names'"
     output = boot({"sweep": sweep}, USER_ACCESS)["sweep"].check().stdout
     assert_right_or_refused(output, limit, regions_are_all_there)
 

@@ -82,13 +82,13 @@ static void use_regions(void)
 
 static void use_names(void)
 {
-	static char names[NAMES][32];
+	char name[32];
 
 	for (int i = 0; i < NAMES; i++) {
-		snprintf(names[i], sizeof(names[i]), "region %d", i);
-		must(pmk_region_begin(names[i]));
+		snprintf(name, sizeof(name), "region %d", i);
+		must(pmk_region_begin(name));
 		run_known_work(WORK);
-		must(pmk_region_end(names[i]));
+		must(pmk_region_end(name));
 	}
 }
 
